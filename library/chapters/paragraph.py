@@ -1,0 +1,48 @@
+"""What every reader hands to the chapter finder."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from library.document import Block
+
+SENTENCE_ENDS = ".!?…。！？؟।۔"
+_CLOSING_MARKS = "\"'»«”“’›)]」』）_*> \u00a0\u202f"
+
+
+class Paragraph(NamedTuple):
+    """A block, with the clues of layout that tell a heading from text."""
+
+    text: str
+    line: int | None = None
+    page: int | None = None
+    first_break: int = 0  # where its first printed line ends in `text`; 0 for a single line
+    gap: int = 1  # blank lines above it
+    indented: bool = False
+    level: int = 0  # its rank as a heading in the format's own structure; 0 for text
+    printed: bool = True  # False for a heading that only the table of contents gives
+
+    @property
+    def first_line(self) -> str:
+        return self.text[: self.first_break or None]
+
+    def block(self) -> Block:
+        return Block(self.text, self.line, self.page)
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A chapter's title, which takes the place of `paragraphs[start:end]`."""
+
+    title: str
+    start: int
+    end: int
+
+
+def ends_sentence(text: str) -> bool:
+    last = text.rstrip(_CLOSING_MARKS)[-1:]
+    return bool(last) and last in SENTENCE_ENDS
+
+
+def letters_of(text: str) -> str:
+    """Letters and digits only, to compare two printings of one title."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,112 @@
+"""Finds headings that have no number: the titles of stories, a prologue, an epilogue."""
+
+from collections import Counter
+from collections.abc import Callable
+from statistics import median
+
+from library.chapters.numbered import Numbered
+from library.chapters.paragraph import Heading, Paragraph, ends_sentence
+from library.chapters.sizes import Sizes
+from library.chapters.vocabulary import APPARATUS, PROLOGUES_AND_EPILOGUES, plain
+
+_MAX_TITLE_CHARS = 80
+_MIN_STORY_CHARS = 5000
+_WIDE_GAP = 3
+
+
+def looks_like_title(text: str) -> bool:
+    if len(text) > _MAX_TITLE_CHARS or not text[0].isalnum() or text[0].islower():
+        return False
+    if text.endswith((",", ":", ";", "-", "—", "，", "：")) or not any(map(str.isalpha, text)):
+        return False
+    return text.isupper() or not ends_sentence(text)
+
+
+def titled_sections(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
+    """The headings of a text without numbers: the most marked style of title that recurs."""
+    titles = [i for i, p in enumerate(paragraphs[:-1]) if looks_like_title(p.first_line)]
+    titles = [i for i in titles if not APPARATUS.match(plain(paragraphs[i].text))]
+    # A line that keeps coming back is a speaker or a refrain.
+    counts = Counter(paragraphs[i].text for i in titles)
+    titles = [i for i in titles if counts[paragraphs[i].text] <= 2 and _is_whole(paragraphs[i])]
+    usual_gap = median(paragraph.gap for paragraph in paragraphs)
+    styles: list[tuple[Callable[[Paragraph], bool], int]] = [
+        (lambda p: _is_underlined(p, "="), 1),
+        (lambda p: _is_underlined(p, "-"), 1),
+        (lambda p: p.gap >= usual_gap + 2, 20),
+        (lambda p: p.text.isupper(), 20),
+        (lambda p: p.gap > usual_gap, 20),
+        (lambda p: not p.first_break and not p.indented and len(p.text) <= 60, 300),
+    ]
+    for has_style, min_body in styles:
+        styled = [i for i in titles if has_style(paragraphs[i])]
+        bodies = dict(zip(styled, sizes.bodies(styled), strict=True))
+        starts = [i for i in styled if bodies[i] >= min_body and _has_prose(paragraphs, i, bodies)]
+        if len(starts) >= 2 and sizes.between(0, starts[0]) <= sizes.total / 3 + 100:
+            return [Heading(paragraphs[i].text.rstrip("=- "), i, i + 1) for i in starts]
+    return []
+
+
+def _is_underlined(paragraph: Paragraph, rule: str) -> bool:
+    rest = paragraph.text[len(paragraph.first_line) :].strip()
+    return len(rest) >= 3 and not rest.strip(rule)
+
+
+def _is_whole(paragraph: Paragraph) -> bool:
+    return looks_like_title(paragraph.text.rstrip("=- ") or "-")
+
+
+def _has_prose(paragraphs: list[Paragraph], index: int, headings: dict[int, int]) -> bool:
+    """Whether a sentence comes before the next heading, as it does not in a list of contents."""
+    for position in range(index + 1, min(index + 8, len(paragraphs))):
+        if position in headings:
+            return False
+        if ends_sentence(paragraphs[position].text):
+            return True
+    return headings[index] >= _MIN_STORY_CHARS
+
+
+def beside_numbered(
+    paragraphs: list[Paragraph], chapters: list[Numbered], sizes: Sizes
+) -> list[Heading]:
+    """A prologue, and epilogues or whole stories after the last chapter of a numbered run."""
+    first = chapters[0].index
+    found = [
+        Heading(paragraphs[i].text, i, i + 1)
+        for i in range(max(0, first - 200), first - 1)
+        if is_prologue_or_epilogue(paragraphs[i].text)
+    ][-1:]
+    found = [h for h in found if any(_is_prose(p) for p in paragraphs[h.end : first][:4])]
+    for chapter, following in zip(chapters, [*chapters[1:], None], strict=True):
+        if following is None or following.mark.number == 1:
+            limit = following.index if following else len(paragraphs)
+            found += _after_run(paragraphs, chapter.index + 2, limit, sizes)
+    return found
+
+
+def is_prologue_or_epilogue(text: str) -> bool:
+    return len(text) <= _MAX_TITLE_CHARS and bool(PROLOGUES_AND_EPILOGUES.match(plain(text)))
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    return ends_sentence(paragraph.text) and not paragraph.text.isupper()
+
+
+def _after_run(paragraphs: list[Paragraph], start: int, limit: int, sizes: Sizes) -> list[Heading]:
+    found = []
+    for index in range(start, limit - 1):
+        paragraph = paragraphs[index]
+        if is_prologue_or_epilogue(paragraph.text):
+            found.append(Heading(paragraph.text, index, index + 1))
+        elif paragraph.gap >= _WIDE_GAP and _is_capital_title(paragraph):
+            end = index + 1
+            while end < min(limit, index + 5) and _is_capital_title(paragraphs[end]):
+                end += 1
+            title = " ".join(p.text for p in paragraphs[index:end])
+            if sizes.between(end, limit) >= _MIN_STORY_CHARS and not APPARATUS.match(plain(title)):
+                found.append(Heading(title, index, end))
+    return found
+
+
+def _is_capital_title(paragraph: Paragraph) -> bool:
+    return paragraph.text.isupper() and looks_like_title(paragraph.text)

@@ -1,0 +1,41 @@
+"""Finds Project Gutenberg's header and licence, which are not part of the book."""
+
+import re
+
+from library.chapters import Paragraph
+from library.formats.encoding import repair_mojibake
+
+_START = re.compile(
+    r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I
+)
+_END = re.compile(r"(?:\*\*\* ?)?END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I)
+_TITLE = re.compile(r"^Title: *(\S.*(?:\n +\S.*)?)", re.M)
+_HEADER_CHARS = 20_000
+
+
+def strip_text(text: str) -> tuple[str, str]:
+    """The header's title, and the book. The header leaves blank lines, so lines keep their numbers."""
+    title = ""
+    if start := _START.search(text, 0, _HEADER_CHARS):
+        # The marker may wrap onto a second line.
+        rest = re.compile(r".*\*\*\*.*|.*\n.*\*\*\* *$|.*", re.M).match(text, start.end())
+        header = text[: rest.end() if rest else start.end()]
+        title = _title_in(header)
+        text = "\n" * header.count("\n") + text[len(header) :]
+    for line in re.finditer(r"\n *(?=\*\*\*|End of|END OF)", text):
+        if _END.match(text, line.end()):
+            return title, text[: line.start()]
+    return title, text
+
+
+def strip_paragraphs(paragraphs: list[Paragraph]) -> tuple[str, list[Paragraph]]:
+    """The same for formats whose text comes in paragraphs."""
+    start = next((i + 1 for i, p in enumerate(paragraphs[:100]) if _START.search(p.text)), 0)
+    ends = (i for i in range(start, len(paragraphs)) if _END.match(paragraphs[i].text))
+    title = _title_in("\n".join(paragraph.first_line for paragraph in paragraphs[:start]))
+    return title, paragraphs[start : next(ends, None)]
+
+
+def _title_in(header: str) -> str:
+    match = _TITLE.search(header)
+    return " ".join(repair_mojibake(match[1]).split()) if match else ""
