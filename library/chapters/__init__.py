@@ -1,8 +1,9 @@
 """Divides a reader's paragraphs into a title, front matter and chapters."""
 
+from library.chapters.document_title import opening_title, take_title_heading
 from library.chapters.marks import read_mark
 from library.chapters.numbered import choose_chapters, mark_paragraphs
-from library.chapters.paragraph import Heading, Paragraph, letters_of
+from library.chapters.paragraph import Heading, Paragraph
 from library.chapters.sizes import Sizes
 from library.chapters.structured import structured_headings
 from library.chapters.titles import with_titles
@@ -12,15 +13,20 @@ from library.document import Block, Document, Section
 __all__ = ["Paragraph", "build_document"]
 
 
-def build_document(title: str, paragraphs: list[Paragraph]) -> Document:
+def build_document(title: str, paragraphs: list[Paragraph], default_title: str) -> Document:
     """Chapters come from the format's own headings, else from the text."""
-    title, paragraphs = _take_title_heading(title, paragraphs)
+    title, paragraphs = take_title_heading(title, paragraphs)
+    title = title or opening_title(paragraphs) or default_title
     sizes = Sizes(paragraphs)
     headings = with_titles(paragraphs, structured_headings(paragraphs, sizes), sizes)
-    if len(headings) < 2:
-        parted, from_text = _headings_in_text(paragraphs)
-        if len(from_text) > len(headings):
-            paragraphs, headings = parted, from_text
+    parted, from_text = _headings_in_text(paragraphs)
+    # A format may mark only the parts of a book, and leave its chapters as plain lines.
+    if (
+        len(headings) <= 1 < len(from_text)
+        or not headings
+        or _says_chapter(from_text) > 2 * len(headings)
+    ):
+        paragraphs, headings = parted, from_text
     headings = _with_text_below(headings, len(paragraphs))
     if not headings:
         return Document(title, (), (Section("", _blocks(paragraphs)),))
@@ -32,20 +38,6 @@ def build_document(title: str, paragraphs: list[Paragraph]) -> Document:
     return Document(title, _blocks(paragraphs[: headings[0].start]), chapters)
 
 
-def _take_title_heading(title: str, paragraphs: list[Paragraph]) -> tuple[str, list[Paragraph]]:
-    """A first heading that outranks all others names the document, and is no chapter."""
-    marked = [index for index, paragraph in enumerate(paragraphs) if paragraph.level]
-    if not marked or marked[0] > 10 or len(paragraphs) == 1:
-        return title, paragraphs
-    index, first = marked[0], paragraphs[marked[0]]
-    mark = read_mark(first.text)
-    if (mark and mark.label) or any(paragraphs[i].level <= first.level for i in marked[1:]):
-        return title, paragraphs
-    title = title or first.text
-    kept = [] if letters_of(first.text) in letters_of(title) else [first._replace(level=0)]
-    return title, [*paragraphs[:index], *kept, *paragraphs[index + 1 :]]
-
-
 def _headings_in_text(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Heading]]:
     parted, numbered = mark_paragraphs(paragraphs)
     sizes = Sizes(parted)
@@ -53,8 +45,14 @@ def _headings_in_text(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], lis
     if not chapters:
         return paragraphs, titled_sections(paragraphs, Sizes(paragraphs))
     headings = [Heading(parted[c.index].text, c.index, c.index + 1) for c in chapters]
-    headings = with_titles(parted, headings, sizes) + beside_numbered(parted, chapters, sizes)
-    return parted, sorted(headings, key=lambda heading: heading.start)
+    headings += beside_numbered(parted, chapters, sizes)
+    headings.sort(key=lambda heading: heading.start)
+    return parted, with_titles(parted, headings, sizes)
+
+
+def _says_chapter(headings: list[Heading]) -> int:
+    marks = (read_mark(heading.title) for heading in headings)
+    return sum(1 for mark in marks if mark and mark.kind == "chapter")
 
 
 def _with_text_below(headings: list[Heading], limit: int) -> list[Heading]:

@@ -72,6 +72,9 @@ def _labelled(line: str) -> Mark | None:
         if not word or not (kind := _kind_of(label := plain(word[0]))):
             return None
         end = word.end()
+        # In `IV PART OF THE STORY`, the word belongs to the title.
+        if _NUMERAL.fullmatch(first[0]) and re.match(r" \w", line[end:]):
+            return None
     if not end or not _is_title(line[end:]):
         return None
     return Mark(kind, number, line[end:].strip(_SEPARATORS), label)
@@ -92,7 +95,7 @@ def _bare(line: str) -> Mark | None:
     if not match:
         return None
     title = match[3].strip(_SEPARATORS)
-    if title[:1].islower() or title[:1].isdigit() and not match[2]:
+    if title[:1].islower() or (title[:1].isdigit() and not match[2]):
         return None
     return Mark("arabic" if match[1].isdecimal() else "roman", _value(match[1]), title)
 

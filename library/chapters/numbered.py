@@ -62,9 +62,7 @@ def choose_chapters(numbered: list[Numbered], sizes: Sizes) -> list[Numbered]:
     """The first kind of numbering that spans the text."""
     fallback: list[Numbered] = []
     for kind in _KINDS_BY_PREFERENCE:
-        found = _without_contents([n for n in numbered if n.mark.kind == kind], sizes)
-        if kind in ("roman", "arabic"):
-            found = _in_sequence(found, sizes)
+        found = _candidates([n for n in numbered if n.mark.kind == kind], kind, sizes)
         if not found or (kind != "chapter" and len(found) < 2):
             continue
         starts_early = sizes.between(0, found[0].index) <= max(sizes.total / 2, 200)
@@ -74,6 +72,15 @@ def choose_chapters(numbered: list[Numbered], sizes: Sizes) -> list[Numbered]:
         if starts_early or (kind == "chapter" and len(found) > 1):
             fallback = fallback or found
     return fallback
+
+
+def _candidates(found: list[Numbered], kind: Kind, sizes: Sizes) -> list[Numbered]:
+    if kind in ("chapter", "part"):
+        return _without_contents(found, sizes)
+    # Apart, since `ADVENTURE I` right above `I.` is no list.
+    labelled = _without_contents([n for n in found if n.mark.label], sizes)
+    bare = _without_contents([n for n in found if not n.mark.label], sizes)
+    return _in_sequence(sorted(labelled + bare, key=lambda n: n.index), sizes)
 
 
 def _without_contents(found: list[Numbered], sizes: Sizes) -> list[Numbered]:

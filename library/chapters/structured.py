@@ -2,18 +2,17 @@
 
 from collections import Counter
 
-from library.chapters.marks import read_mark
+from library.chapters.marks import Kind, read_mark
 from library.chapters.paragraph import Heading, Paragraph
 from library.chapters.sizes import Sizes
-from library.chapters.unnumbered import is_prologue_or_epilogue
-from library.chapters.vocabulary import APPARATUS, plain
+from library.chapters.vocabulary import is_apparatus, is_prologue_or_epilogue
 
 _BOOK_CHAPTERS = 5
 _MIN_PART_TEXT_CHARS = 300
 
 
 def structured_headings(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
-    marked = [i for i, p in enumerate(paragraphs) if p.level and not APPARATUS.match(plain(p.text))]
+    marked = [i for i, p in enumerate(paragraphs) if p.level and not is_apparatus(p.text)]
     if not marked:
         return []
     marks = {i: read_mark(paragraphs[i].text) for i in marked}
@@ -44,7 +43,7 @@ def _is_part(paragraph: Paragraph, chapter_level: int, kind: str | None) -> bool
     return paragraph.level < chapter_level and kind == "part"
 
 
-def _chapter_level(levels: dict[int, int], kinds: dict[int, str]) -> int:
+def _chapter_level(levels: dict[int, int], kinds: dict[int, Kind]) -> int:
     """The rank of headings that say "chapter", else the highest that recurs and is not parts."""
     labelled = Counter(levels[i] for i, kind in kinds.items() if kind == "chapter")
     counts = Counter(levels.values())

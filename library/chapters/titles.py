@@ -1,44 +1,62 @@
 """Joins a chapter's number to the title printed below it."""
 
+from enum import IntEnum
+
 from library.chapters.marks import MAX_HEADING_CHARS, read_mark
 from library.chapters.paragraph import Heading, Paragraph, ends_sentence
 from library.chapters.sizes import Sizes
 
-_RULE = "-=_~* "
-_DIALOGUE = ("-", "—", "–")
+_NOT_A_TITLES_START = ("-- ", "—", "–", "[")
+_MIN_CHAPTER_CHARS = 2000
+
+
+class _Likeness(IntEnum):
+    TEXT = 0
+    SHORT_SENTENCE = 1
+    TITLE = 2
 
 
 def with_titles(
     paragraphs: list[Paragraph], headings: list[Heading], sizes: Sizes
 ) -> list[Heading]:
-    """A book titles nearly all of its chapters or none, which tells a title from a short opening."""
+    """A book titles nearly all its chapters or none, which tells a title from a short opening."""
     limits = [*(heading.start for heading in headings[1:]), len(paragraphs)]
     below = {
-        heading: _title_below(paragraphs, heading.end, limit, sizes)
+        heading: _likeness(paragraphs, heading.end, limit, sizes)
         for heading, limit in zip(headings, limits, strict=False)
         if (mark := read_mark(heading.title)) and not mark.title
     }
-    if sum(map(bool, below.values())) < 0.75 * len(below):
+    titles = sum(likeness is _Likeness.TITLE for likeness in below.values())
+    possible = sum(map(bool, below.values()))
+    if titles < 0.7 * len(below) and possible < max(10, 0.9 * len(below)):
         return headings
     return [
-        Heading(f"{h.title} {title}", h.start, h.end + 1) if (title := below.get(h)) else h
+        Heading(f"{h.title} {_bare(paragraphs[h.end].text)}", h.start, h.end + 1)
+        if below.get(h)
+        else h
         for h in headings
     ]
 
 
-def _title_below(paragraphs: list[Paragraph], index: int, limit: int, sizes: Sizes) -> str:
+def _bare(text: str) -> str:
+    """Without a rule above it, or the marks of italics around it."""
+    return text.strip("-=_ ") if text.startswith(("---", "===")) or text[0] == text[-1] else text
+
+
+def _likeness(paragraphs: list[Paragraph], index: int, limit: int, sizes: Sizes) -> _Likeness:
     if index + 1 >= limit:
-        return ""
+        return _Likeness.TEXT
     paragraph, following = paragraphs[index : index + 2]
-    title = paragraph.text.strip(_RULE) if paragraph.text.startswith(("_", "---", "===")) else ""
-    title = title or paragraph.text
-    if len(title) > MAX_HEADING_CHARS or title.startswith(_DIALOGUE):
-        return ""
-    if not any(map(str.isalnum, title)) or title.startswith("[") or title.endswith((",", ":")):
-        return ""
-    if title.isupper() or paragraph.level or (len(title) <= 100 and not ends_sentence(title)):
-        return title
+    text = _bare(paragraph.text)
+    if len(text) > MAX_HEADING_CHARS or not any(map(str.isalnum, text)):
+        return _Likeness.TEXT
+    if text.startswith(_NOT_A_TITLES_START) or text.endswith((",", ":", "：")):
+        return _Likeness.TEXT
+    if text.isupper() or paragraph.level or (len(text) <= 100 and not ends_sentence(text)):
+        return _Likeness.TITLE
     # What reads like a sentence is a title only by its layout, and above a real chapter.
-    set_off = following.gap > paragraph.gap or paragraph.indented or not ends_sentence(title)
-    is_brief = len(title) <= 50 and following.gap > 0
-    return title if (set_off or is_brief) and sizes.between(index, limit) > 2000 else ""
+    if sizes.between(index, limit) < _MIN_CHAPTER_CHARS:
+        return _Likeness.TEXT
+    if following.gap > paragraph.gap and (len(text) <= 100 or following.gap > 1):
+        return _Likeness.TITLE
+    return _Likeness.SHORT_SENTENCE if len(text) <= 200 else _Likeness.TEXT

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from statistics import median
 
+from library.chapters.marks import read_mark
 from library.chapters.numbered import Numbered
 from library.chapters.paragraph import Heading, Paragraph, ends_sentence
 from library.chapters.sizes import Sizes
-from library.chapters.vocabulary import APPARATUS, PROLOGUES_AND_EPILOGUES, plain
+from library.chapters.vocabulary import is_apparatus, is_prologue_or_epilogue, plain
 
 _MAX_TITLE_CHARS = 80
 _MIN_STORY_CHARS = 5000
@@ -15,7 +16,7 @@ _WIDE_GAP = 3
 
 
 def looks_like_title(text: str) -> bool:
-    if len(text) > _MAX_TITLE_CHARS or not text[0].isalnum() or text[0].islower():
+    if len(text) > _MAX_TITLE_CHARS or not text[:1].isalnum() or text[0].islower():
         return False
     if text.endswith((",", ":", ";", "-", "—", "，", "：")) or not any(map(str.isalpha, text)):
         return False
@@ -25,7 +26,7 @@ def looks_like_title(text: str) -> bool:
 def titled_sections(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
     """The headings of a text without numbers: the most marked style of title that recurs."""
     titles = [i for i, p in enumerate(paragraphs[:-1]) if looks_like_title(p.first_line)]
-    titles = [i for i in titles if not APPARATUS.match(plain(paragraphs[i].text))]
+    titles = [i for i in titles if not is_apparatus(paragraphs[i].text)]
     # A line that keeps coming back is a speaker or a refrain.
     counts = Counter(paragraphs[i].text for i in titles)
     titles = [i for i in titles if counts[paragraphs[i].text] <= 2 and _is_whole(paragraphs[i])]
@@ -53,7 +54,7 @@ def _is_underlined(paragraph: Paragraph, rule: str) -> bool:
 
 
 def _is_whole(paragraph: Paragraph) -> bool:
-    return looks_like_title(paragraph.text.rstrip("=- ") or "-")
+    return looks_like_title(paragraph.text.rstrip("=- "))
 
 
 def _has_prose(paragraphs: list[Paragraph], index: int, headings: dict[int, int]) -> bool:
@@ -74,7 +75,7 @@ def beside_numbered(
     found = [
         Heading(paragraphs[i].text, i, i + 1)
         for i in range(max(0, first - 200), first - 1)
-        if is_prologue_or_epilogue(paragraphs[i].text)
+        if _is_prologue(paragraphs, i)
     ][-1:]
     found = [h for h in found if any(_is_prose(p) for p in paragraphs[h.end : first][:4])]
     for chapter, following in zip(chapters, [*chapters[1:], None], strict=True):
@@ -84,8 +85,12 @@ def beside_numbered(
     return found
 
 
-def is_prologue_or_epilogue(text: str) -> bool:
-    return len(text) <= _MAX_TITLE_CHARS and bool(PROLOGUES_AND_EPILOGUES.match(plain(text)))
+def _is_prologue(paragraphs: list[Paragraph], index: int) -> bool:
+    text = paragraphs[index].text
+    if mark := read_mark(text):
+        return mark.kind == "chapter" and mark.number is None and "prelim" in plain(text)
+    is_listed = index > 0 and read_mark(paragraphs[index - 1].text)
+    return is_prologue_or_epilogue(text) and not is_listed
 
 
 def _is_prose(paragraph: Paragraph) -> bool:
@@ -103,7 +108,7 @@ def _after_run(paragraphs: list[Paragraph], start: int, limit: int, sizes: Sizes
             while end < min(limit, index + 5) and _is_capital_title(paragraphs[end]):
                 end += 1
             title = " ".join(p.text for p in paragraphs[index:end])
-            if sizes.between(end, limit) >= _MIN_STORY_CHARS and not APPARATUS.match(plain(title)):
+            if sizes.between(end, limit) >= _MIN_STORY_CHARS and not is_apparatus(paragraph.text):
                 found.append(Heading(title, index, end))
     return found
 

@@ -64,13 +64,21 @@ NUMBER_STEMS = _pattern(r"""
 """)
 NUMBER_LINKS = _words("the and et y e")
 
-PROLOGUES_AND_EPILOGUES = re.compile(
+_PROLOGUES_AND_EPILOGUES = re.compile(
     r"(the |l['’])?((pro|epi)log(ue|o)?|(про|эпи)лог|楔子|序章|终章|終章|尾声)\s*($|[.:—–-])"
 )
 
 # Headings of the pages around a book's text.
-APPARATUS = re.compile(
-    r"\W*((table of |brief )?contents|table des? \w+|sommaire|inhalt(sverzeichnis)?|indice"
+_APPARATUS = re.compile(
+    r"\W*((table of |brief )?contents|table( des? \w+)?|sommaire|inhalt(sverzeichnis)?|indice"
     r"|содержание|оглавление|目录|目錄|目次|cover|couverture|(half.?)?title.?page|page de titre"
     r"|copyright( page)?|uncopyright|colophon|imprint|the end|fin|ende)\W*$"
 )
+
+
+def is_prologue_or_epilogue(text: str) -> bool:
+    return len(text) <= 80 and bool(_PROLOGUES_AND_EPILOGUES.match(plain(text)))
+
+
+def is_apparatus(text: str) -> bool:
+    return len(text) <= 80 and bool(_APPARATUS.match(plain(text)))

@@ -9,12 +9,13 @@ _START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I
 )
 _END = re.compile(r"(?:\*\*\* ?)?END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I)
-_TITLE = re.compile(r"^Title: *(\S.*(?:\n +\S.*)?)", re.M)
+# An indented second line is a subtitle, unless the first one is full.
+_TITLE = re.compile(r"^Title: *(\S.{55,}\n +\S.*|\S.*)", re.M)
 _HEADER_CHARS = 20_000
 
 
 def strip_text(text: str) -> tuple[str, str]:
-    """The header's title, and the book. The header leaves blank lines, so lines keep their numbers."""
+    """The header's title, and the book, whose lines keep their numbers."""
     title = ""
     if start := _START.search(text, 0, _HEADER_CHARS):
         # The marker may wrap onto a second line.
@@ -39,3 +40,9 @@ def strip_paragraphs(paragraphs: list[Paragraph]) -> tuple[str, list[Paragraph]]
 def _title_in(header: str) -> str:
     match = _TITLE.search(header)
     return " ".join(repair_mojibake(match[1]).split()) if match else ""
+
+
+def book_title(page_title: str) -> str:
+    """`The Project Gutenberg eBook of Emma, by Jane Austen` gives `Emma`."""
+    match = re.match(r"The Project Gutenberg e-?(?:Book|text)(?: of|,) (.+)", page_title, re.I)
+    return match[1].split(", by ")[0] if match else page_title.removesuffix(" | Project Gutenberg")

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from pathlib import Path
 
 from library.chapters import Paragraph
 from library.chapters.marks import read_mark
 from library.chapters.paragraph import ends_sentence
-from library.chapters.unnumbered import looks_like_title
 from library.formats import gutenberg
 from library.formats.encoding import decode
+from library.formats.limits import check_lines
 from library.formats.lines import LineJoiner, is_unspaced
 
 _MAX_WRAP_WIDTH = 160
@@ -18,13 +19,13 @@ _MAX_LINES_IN_PARAGRAPH = 25
 _BULLET = re.compile(r"([-*•]|\d{1,3}[.)]) ")
 
 
-def read(data: bytes) -> tuple[str, list[Paragraph]]:
-    title, text = gutenberg.strip_text(decode(data))
-    paragraphs = split_paragraphs(text)
-    return title or _opening_title(paragraphs), paragraphs
+def read(path: Path) -> tuple[str, list[Paragraph]]:
+    title, text = gutenberg.strip_text(decode(path.read_bytes()))
+    return title, split_paragraphs(text)
 
 
 def split_paragraphs(text: str) -> list[Paragraph]:
+    check_lines(text)
     printed = text.split("\n")
     lines = [line.strip() for line in printed]
     runs = list(_runs(lines))
@@ -38,7 +39,8 @@ def split_paragraphs(text: str) -> list[Paragraph]:
         starts = [run_start]
         for i in range(run_start + 1, run_end):
             if width and not dense:
-                begins = _begins_item(lines[i - 1], lines[i], width)
+                below_rule = i == run_start + 1 and not lines[run_start].strip("-=*_ ")
+                begins = below_rule or _begins_item(lines[i - 1], lines[i], width)
             elif width:
                 begins = _begins_paragraph(printed[i - 1], printed[i], width)
             else:
@@ -88,7 +90,7 @@ def _begins_item(line: str, following: str, width: int) -> bool:
         return len(line) < 0.7 * width or line[-1] in ".:;"
     if len(following) > 0.7 * width or following[0].islower():
         return False
-    mark = read_mark(following) if ends_sentence(line) or read_mark(line) else None
+    mark = read_mark(following) if len(line) < 0.7 * width or ends_sentence(line) else None
     return bool(mark and mark.kind == "chapter")
 
 
@@ -105,21 +107,3 @@ def _begins_paragraph(printed: str, following: str, width: int) -> bool:
     if ends_sentence(line):
         return had_room or (not text.strip(".IVXL0123456789"))
     return had_room and len(line) < 0.6 * width
-
-
-def _opening_title(paragraphs: list[Paragraph]) -> str:
-    """The first line, if it plainly is a title. It stays in the text too."""
-    if len(paragraphs) < 2:
-        return ""
-    opening = [paragraph.text.rstrip("=- ") for paragraph in paragraphs[:2]]
-    if opening[0].startswith("Title: "):
-        return paragraphs[0].first_line.removeprefix("Title: ")
-    if not opening[0] or not looks_like_title(opening[0]):
-        return ""
-    if (mark := read_mark(opening[0])) and (mark.label or not mark.title or mark.number == 1):
-        return ""
-    if not any(ends_sentence(paragraph.text) for paragraph in paragraphs[:50]):
-        return ""
-    # An author's name often stands above a title in capitals.
-    below = opening[1].isupper() and looks_like_title(opening[1]) and not read_mark(opening[1])
-    return opening[1] if below and not opening[0].isupper() else opening[0]

@@ -1,0 +1,57 @@
+"""Removes running heads and page numbers, which would otherwise cut sentences in two."""
+
+import re
+from collections import Counter
+
+from library.chapters.marks import read_mark
+from library.chapters.paragraph import ends_sentence
+from library.formats.pdf.extract import Line
+from library.formats.pdf.layout import body_size
+
+_NUMBER = re.compile(r"\d{1,5}")
+_PAGE_NUMBER = re.compile(r"\W*((?i:page|p\.|seite|página) )?(\d+|[ivx]{1,6})( ?(/|of) ?\d+)?\W*")
+_EDGE_LINES = 2
+
+
+def without_running_heads(pages: list[list[Line]]) -> list[Line]:
+    size = body_size([line for page in pages for line in page])
+    edges = [edge for page in pages for edge in _edges(page, size)]
+    counts = Counter(key for line, _ in edges for key in _keys(line))
+    dropped = set()
+    for line, set_apart in edges:
+        repeats = max(counts[key] for key in _keys(line))
+        if _PAGE_NUMBER.fullmatch(line.text):
+            is_running = repeats > 1 or (set_apart and line.y < pages[line.page - 1][0].y)
+        elif set_apart:
+            is_running = repeats > 1 and (line.page > 1 or line.y < pages[0][0].y)
+        else:
+            is_running = repeats >= max(2, len(pages) / 2) and not ends_sentence(line.text)
+        if is_running:
+            dropped.add(line)
+    return [line for page in pages for line in page if line not in dropped]
+
+
+def _edges(page: list[Line], size: float) -> list[tuple[Line, bool]]:
+    """The top and bottom lines, and whether white space parts each from the body."""
+    ordered = sorted(page, key=lambda line: line.y)
+    edges: dict[Line, bool] = {}
+    for lines in (ordered, ordered[::-1]):
+        set_apart = False
+        for index in reversed(range(min(_EDGE_LINES, len(lines) - 1))):
+            line = lines[index]
+            set_apart = set_apart or abs(line.y - lines[index + 1].y) > 1.8 * size
+            if (set_apart or index == 0) and line.size <= 1.15 * size:
+                edges[line] = set_apart or edges.get(line, False)
+    return list(edges.items())
+
+
+def _keys(line: Line) -> set[tuple[str, int, int]]:
+    """What stays the same from page to page: the height, the words, and a number's lead."""
+    height = round(line.y / 4)
+    keys = {(line.text, height, 0)}
+    mark = read_mark(line.text)
+    # `Chapter 1` and `Chapter 2` on pages 1 and 2 are not page numbers.
+    if not (mark and mark.label and not mark.title) and not ends_sentence(line.text):
+        words = _NUMBER.sub("#", line.text)
+        keys |= {(words, height, int(n) - line.page) for n in _NUMBER.findall(line.text)}
+    return keys
