@@ -1,0 +1,60 @@
+"""A shelf that shows a part of its folder, with words replaced in memory. For benchmarks."""
+
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from library.book import Book
+from library.cache import Stamp
+from library.document import Block, Document, Section
+from library.shelf import Shelf
+
+Edit = tuple[str, str]
+
+
+class EditedShelf(Shelf):
+    """`matched` collects the (file, edit) pairs that changed something."""
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        edits: Mapping[str, Sequence[Edit]],
+        *,
+        files: Collection[str] | None = None,
+        chapters: int | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        super().__init__(folder, progress=progress)
+        self._edits, self._shown, self._chapters = edits, files, chapters
+        self.matched: set[tuple[str, Edit]] = set()
+
+    def _walk(self) -> dict[str, Stamp | str]:
+        files = super()._walk()
+        return {f: stamp for f, stamp in files.items() if self._shown is None or f in self._shown}
+
+    def _revise(self, file: str, book: Book) -> Book:
+        edits = self._edits.get(file, ())
+        if not edits and self._chapters is None:
+            return book
+
+        def edited(text: str) -> str:
+            for old, new in edits:
+                if old in text:
+                    self.matched.add((file, (old, new)))
+                    text = text.replace(old, new)
+            return text
+
+        def edited_blocks(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+            return tuple(
+                block if (text := edited(block.text)) is block.text else replace(block, text=text)
+                for block in blocks
+            )
+
+        document = book.unpack()
+        chapters = (
+            Section(edited(chapter.title), edited_blocks(chapter.blocks))
+            for chapter in document.chapters[: self._chapters]
+        )
+        # A shortened work loses its contents list, which tells what the other chapters hold.
+        front = edited_blocks(document.front) if self._chapters is None else ()
+        return Book.pack(Document(document.title, front, tuple(chapters)))

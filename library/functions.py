@@ -1,0 +1,98 @@
+"""The four functions. Each takes a folder, as a path or as an open `Shelf`."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from library.cache import StaleBookError
+from library.errors import FolderError, PatternError
+from library.match import match
+from library.names import find_work
+from library.read import MAX_CHARS, MAX_PARAGRAPHS, read_from
+from library.records import Chapter, Hits, Listing, Position, Reading, Work
+from library.shelf import Catalog, Shelf, scan
+
+Folder = Shelf | str | os.PathLike[str]
+_Result = TypeVar("_Result")
+_shelf_at = lru_cache(maxsize=4)(Shelf)
+
+
+def list_works(folder: Folder) -> Listing:
+    """Every work in the folder and its subfolders, and every file that could not be read."""
+    catalog = scan(open_shelf(folder))
+    works = (Work(b.id, b.outline.title, b.file, b.chapter_count) for b in catalog.books)
+    return Listing(tuple(works), catalog.skipped)
+
+
+def list_chapters(folder: Folder, work: str) -> tuple[Chapter, ...]:
+    """A work's chapters, from 1. `work` is an id, a file name or a title, whole or in part."""
+    book = find_work(scan(open_shelf(folder)).books, work)
+    return tuple(
+        Chapter(number, book.outline.headings[number], len(book.indexes(number)))
+        for number in range(1, book.chapter_count + 1)
+    )
+
+
+def grep(
+    folder: Folder,
+    pattern: str,
+    *,
+    works: Iterable[str] = (),
+    limit: int = 20,
+    ranked: bool = False,
+) -> Hits:
+    """The paragraphs that match a word, phrase or regular expression, in file order.
+
+    Case and accents are ignored. With `ranked`, the pattern is loose words or a whole question,
+    and the best passages come first. `works` limits the search.
+    """
+    names = checked_scope(works, limit)
+    find = match
+    if ranked:
+        from library.rank import rank as find  # numpy takes longer to import than a grep to run
+
+    def search(catalog: Catalog) -> Hits:
+        total, hits = find(catalog.select(names), pattern, limit)
+        return Hits(total, tuple(hits), catalog.skipped)
+
+    return consult(folder, search)
+
+
+def read(
+    folder: Folder,
+    work: str,
+    chapter: int,
+    start: int = 1,
+    *,
+    count: int = MAX_PARAGRAPHS,
+    offset: int = 0,
+    max_chars: int = MAX_CHARS,
+) -> Reading:
+    """Up to 30 paragraphs and 12,000 characters of one chapter, from paragraph `start`."""
+    position = Position(chapter, start, offset)
+    return consult(
+        folder, lambda catalog: read_from(find_work(catalog.books, work), position, count, max_chars)
+    )
+
+
+def open_shelf(folder: Folder) -> Shelf:
+    return folder if isinstance(folder, Shelf) else _shelf_at(Path(folder).expanduser().absolute())
+
+
+def checked_scope(works: Iterable[str], limit: int) -> tuple[str, ...]:
+    if limit < 0:
+        raise PatternError(f"The limit is {limit}; give 0 or more.")
+    return (works,) if isinstance(works, str) else tuple(works)
+
+
+def consult(folder: Folder, action: Callable[[Catalog], _Result]) -> _Result:
+    """Run `action` on the folder as it is, and again if a file changed under it."""
+    shelf = open_shelf(folder)
+    for _ in range(3):
+        try:
+            return action(scan(shelf))
+        except StaleBookError:
+            continue
+    raise FolderError(f"Files in {shelf.folder} keep changing; try again once they are written.")

@@ -1,0 +1,97 @@
+"""What the four functions return."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Work:
+    """One file. `file` is relative to the folder, and chapter 0 is not counted."""
+
+    id: str
+    title: str
+    file: str
+    chapters: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file that was not read, with the cause and the remedy."""
+
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Every file of the folder, as a work or as skipped."""
+
+    works: tuple[Work, ...]
+    skipped: tuple[Skipped, ...]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """`number` counts through the whole work; the printed number is in `title`."""
+
+    number: int
+    title: str
+    paragraphs: int
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A snippet in the text's own spelling, which starts in `paragraph`.
+
+    A ranked snippet may run on into the next paragraphs, one line for each. `work` is the
+    work's id and `title` its title. `line` (text files) and `page` (PDF) locate the paragraph.
+    """
+
+    work: str
+    title: str
+    file: str
+    chapter: int
+    paragraph: int
+    snippet: str
+    line: int | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Hits:
+    """The first hits, how many paragraphs match in all, and the files left unsearched."""
+
+    total: int
+    hits: tuple[Hit, ...]
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A paragraph's number in its chapter, and its text."""
+
+    paragraph: int
+    text: str
+    line: int | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Position:
+    """Arguments for `read`. `offset` counts characters into a very long paragraph."""
+
+    chapter: int
+    start: int
+    offset: int = 0
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Consecutive paragraphs, and where to go on: `next` is None at the end of the work."""
+
+    work: str
+    title: str
+    file: str
+    chapter: int
+    chapter_title: str
+    paragraphs: tuple[Paragraph, ...]
+    next: Position | None

@@ -1,0 +1,62 @@
+"""Cut a work's paragraphs into sentences, and join sentences into a passage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import regex
+
+from library.book import Book
+from library.records import Hit
+
+PASSAGE_CHARS = 600
+_LONGEST_PIECE = 300
+# A full stop after an initial or a short title (M., Mr., Dr.) ends nothing.
+_END = regex.compile(
+    r"(?<!\b\p{Lu}\p{Ll}{0,2})[.!?…؟।]+(?:\s?[»”\"')_])*\s+(?=[^\p{Ll}\d])|[。！？]+[」』”]*"
+)
+_PAUSES = (regex.compile(r"(?r)[;:；]\s*|[,，、]\s+|[，、]"), regex.compile(r"(?r)\s"))
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A stretch of the paragraph at `index`, with the space that follows it."""
+
+    index: int
+    start: int
+    text: str
+
+
+def split(text: str) -> list[tuple[int, str]]:
+    """Each sentence and where it starts. Very long ones are cut at a pause."""
+    pieces = []
+    start = 0
+    for end in [*(match.end() for match in _END.finditer(text)), len(text)]:
+        while start < end:
+            cut = end if end - start <= _LONGEST_PIECE else _pause(text, start)
+            pieces.append((start, text[start:cut]))
+            start = cut
+    return pieces
+
+
+def _pause(text: str, start: int) -> int:
+    for pause in _PAUSES:
+        if match := pause.search(text, start + _LONGEST_PIECE // 3, start + _LONGEST_PIECE):
+            return match.end()
+    return start + _LONGEST_PIECE
+
+
+def sentences_of(book: Book, index: int) -> list[Sentence]:
+    return [Sentence(index, start, text) for start, text in split(book.block(index).text)]
+
+
+def length_of(sentences: Sequence[Sentence]) -> int:
+    breaks = sentences[-1].index - sentences[0].index
+    return sum(len(sentence.text) for sentence in sentences) + breaks
+
+
+def as_hit(book: Book, sentences: Sequence[Sentence]) -> Hit:
+    """One line for each paragraph that the sentences touch."""
+    paragraphs = groupby(sentences, key=lambda sentence: sentence.index)
+    lines = ("".join(sentence.text for sentence in group).strip() for _, group in paragraphs)
+    return book.hit(sentences[0].index, "\n".join(lines))
