@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from library.chapters import vocabulary
@@ -22,6 +23,7 @@ _EAST_ASIAN = re.compile(
     r"(?:([章回话話節节折장화])|[部卷巻篇編幕부권])(.*)"
 )
 _WORD = re.compile(r"[^\s.,:;()\[\]_*—–-]+")
+_OPENING = re.compile(r"(§|[^\W_][^\s.,:;()\[\]_*—–-]*)( [\dIVXLC])?")
 _SEPARATORS = ".:—–-_*([ \u00a0\u3000"
 
 
@@ -39,9 +41,19 @@ def read_mark(line: str) -> Mark | None:
     line = line.strip(_DECORATION)
     if match := _FRAMED.fullmatch(line):
         line = match[1]
-    if not line[:1].isalnum() and not line.startswith("§"):
+    opening = _OPENING.match(line)
+    if not opening or not (opening[2] or _may_open_heading(opening[1])):
         return None
     return _east_asian(line) or _labelled(line) or _bare(line)
+
+
+@lru_cache(maxsize=20_000)
+def _may_open_heading(word: str) -> bool:
+    """Spares most paragraphs the full parse."""
+    if word[0] in "§第제" or word[0].isdecimal() or _NUMERAL.fullmatch(word):
+        return True
+    word = plain(word)
+    return bool(_kind_of(word) or word == "the" or vocabulary.NUMBER_STEMS.match(word))
 
 
 def _east_asian(line: str) -> Mark | None:
@@ -57,7 +69,7 @@ def _east_asian(line: str) -> Mark | None:
 def _labelled(line: str) -> Mark | None:
     first = _WORD.match(line)
     second = first and _WORD.search(line, first.end())
-    if not first or not second or line[0].islower():
+    if not first or not second or (line[0].islower() and second.end() < len(line)):
         return None
     label = plain(first[0])
     if kind := _kind_of(label):

@@ -1,5 +1,6 @@
 """Chooses, among all numbered lines, the ones that begin chapters."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -52,8 +53,8 @@ def _stands_alone(paragraph: Paragraph, mark: Mark) -> bool:
 
 
 def _is_short_enough(text: str, mark: Mark) -> bool:
-    if mark.kind == "arabic" and mark.title and not mark.label:
-        # Lists, footnotes and verses are numbered in this way too.
+    if mark.kind == "arabic" and mark.title:
+        # Lists, footnotes, verses and speakers are numbered in this way too.
         return len(text) <= 100 and (text.isupper() or not ends_sentence(text))
     return len(text) <= (400 if mark.kind == "chapter" else 200)
 
@@ -87,20 +88,29 @@ def _without_contents(found: list[Numbered], sizes: Sizes) -> list[Numbered]:
     """Drops lists of contents: rows of headings with next to no text between them."""
     bodies = sizes.bodies([n.index for n in found])
     little = min(1000, _typical(bodies) / 20)
+    counts = Counter(entry.mark for entry in found)
     kept: list[Numbered] = []
     row: list[tuple[Numbered, int]] = []
     for entry, body in zip(found, bodies, strict=True):
         if body <= little:
             row.append((entry, body))
             continue
-        restarts = bool(row) and (entry.mark.number == 1 or entry.mark == row[0][0].mark)
-        if len(row) < 3 and not restarts:
-            kept += [short for short, size in row if size]
         # The last entry of a list is followed by a preface, and so seems to have a body.
-        if len(row) < 3 or restarts:
+        is_list = len(row) >= 3 or (
+            bool(row) and not (kept or row[-1][1]) and counts[entry.mark] > 1
+        )
+        if not is_list and entry.mark.number != 1:
+            kept += [short for short, size in row if size]
+        if not is_list or _leaves_list(entry, row[0][0], kept):
             kept.append(entry)
         row = []
     return kept + [short for short, size in row if size and len(row) < 3]
+
+
+def _leaves_list(entry: Numbered, first_listed: Numbered, kept: list[Numbered]) -> bool:
+    """Whether the numbering starts afresh, or goes on from before the list."""
+    before = (kept[-1].mark.number or 0) if kept else 0
+    return entry.mark.number in (1, before + 1) or entry.mark == first_listed.mark
 
 
 def _typical(bodies: list[int]) -> int:

@@ -1,5 +1,6 @@
 """Finds headings that have no number: the titles of stories, a prologue, an epilogue."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from statistics import median
@@ -25,12 +26,8 @@ def looks_like_title(text: str) -> bool:
 
 def titled_sections(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
     """The headings of a text without numbers: the most marked style of title that recurs."""
-    titles = [i for i, p in enumerate(paragraphs[:-1]) if looks_like_title(p.first_line)]
-    titles = [i for i in titles if not is_apparatus(paragraphs[i].text)]
-    # A line that keeps coming back is a speaker or a refrain.
-    counts = Counter(paragraphs[i].text for i in titles)
-    titles = [i for i in titles if counts[paragraphs[i].text] <= 2 and _is_whole(paragraphs[i])]
     usual_gap = median(paragraph.gap for paragraph in paragraphs)
+    titles = _possible_titles(paragraphs, wide_gap=usual_gap + 2)
     styles: list[tuple[Callable[[Paragraph], bool], int]] = [
         (lambda p: _is_underlined(p, "="), 1),
         (lambda p: _is_underlined(p, "-"), 1),
@@ -48,13 +45,35 @@ def titled_sections(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
     return []
 
 
+def _possible_titles(paragraphs: list[Paragraph], wide_gap: float) -> list[int]:
+    texts = {
+        index: paragraph.text.casefold()
+        for index, paragraph in enumerate(paragraphs[:-1])
+        if looks_like_title(paragraph.text.rstrip("=- "))
+        or (paragraph.gap >= wide_gap and _is_in_title_case(paragraph.text))
+    }
+    counts = Counter(texts.values())
+    last = {text: index for index, text in texts.items()}
+    # A line that keeps coming back is a speaker or a refrain. One in a row of titles that comes
+    # back once is in the list of contents.
+    return [
+        index
+        for index, text in texts.items()
+        if counts[text] <= 2
+        and not (index - 1 in texts and last[text] > index)
+        and not is_apparatus(text)
+    ]
+
+
+def _is_in_title_case(text: str) -> bool:
+    words = re.findall(r"[^\W\d_]{4,}", text) or [text]
+    is_short = len(text) <= _MAX_TITLE_CHARS and not text.startswith("[")
+    return is_short and all(word.istitle() for word in words)
+
+
 def _is_underlined(paragraph: Paragraph, rule: str) -> bool:
     rest = paragraph.text[len(paragraph.first_line) :].strip()
     return len(rest) >= 3 and not rest.strip(rule)
-
-
-def _is_whole(paragraph: Paragraph) -> bool:
-    return looks_like_title(paragraph.text.rstrip("=- "))
 
 
 def _has_prose(paragraphs: list[Paragraph], index: int, headings: dict[int, int]) -> bool:

@@ -16,8 +16,10 @@ _SAMPLE_BYTES = 16_384
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WIDE_TEXT = re.compile(
-    "[\t-\r -\u06ff\u0900-\u097f\u0e00-\u0e7f\u1e00-\u206f\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
+    "[\t-\r -\u06ff\u0900-\u097f\u0e00-\u0e7f\u1e00-\u206f\u3000-\u30ff\u4e00-\u9fff"
+    "\uac00-\ud7a3\uff00-\uffef]"
 )
+_COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")  # in saved terminal output
 _STRAY_BYTES = re.compile("[\udc80-\udcff]")
 
 
@@ -32,7 +34,7 @@ def decode(data: bytes) -> str:
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     for line_end in "\r\x85\u2028\u2029":
         text = text.replace(line_end, "\n")
-    return text.replace("\ufeff", "").replace("\0", "")
+    return _COLOUR_CODES.sub("", text).replace("\ufeff", "").replace("\0", "")
 
 
 def _decode(data: bytes) -> str:

@@ -11,7 +11,7 @@ MAX_TAGS = 5_000_000
 MAX_PAGES = 20_000
 MAX_HTML_NESTING = 2000
 MAX_XML_NESTING = 256  # libxml2's own limit
-MAX_MARKDOWN_NESTING = 100
+MAX_MARKDOWN_NESTING = 50
 
 
 def check(amount: int, limit: int, unit: str) -> None:

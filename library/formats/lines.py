@@ -1,7 +1,6 @@
 """Rejoins the printed lines of a paragraph."""
 
 import re
-from collections import Counter
 from functools import cached_property
 
 _ASCII_SPACE = re.compile(r"[ \t\n\r\f\v]+")
@@ -12,6 +11,7 @@ _UNSPACED = re.compile(
 _WORD = re.compile(r"[^\W\d_]+")
 _HYPHENS = "-\u2010"
 _MAX_WORD_CHARS = 40
+_FEW = 100
 
 
 def one_line(text: str) -> str:
@@ -31,6 +31,7 @@ class LineJoiner:
     def __init__(self, text: str, *, keep_hyphens: bool) -> None:
         self._text = text
         self._keep_hyphens = keep_hyphens
+        self._questions = 0
 
     def join(self, lines: list[str]) -> str:
         """Joins lines that are stripped and not empty."""
@@ -52,23 +53,31 @@ class LineJoiner:
         if not head or not tail:
             return True
         left, right = head[0][::-1].lower(), tail[0].lower()
-        hyphenated, solid = self._compounds[f"{left}-{right}"], self._words[left + right]
+        # Most texts ask a few times only, and a search is far cheaper than counting every word.
+        self._questions += 1
+        if self._keep_hyphens and self._questions <= _FEW and left + right not in self._lowered:
+            return True
+        hyphenated, solid = f"{left}-{right}" in self._compounds, left + right in self._words
         if hyphenated != solid:
-            return hyphenated > solid
+            return hyphenated
         return self._keep_hyphens or (after[0].isupper() and before[-2].islower())
 
     @cached_property
-    def _tokens(self) -> Counter[str]:
-        return Counter(self._text.lower().split())
+    def _lowered(self) -> str:
+        return self._text.lower()
 
     @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(_WORD.findall(" ".join(self._tokens)))
+    def _tokens(self) -> set[str]:
+        return set(self._lowered.split())
 
     @cached_property
-    def _compounds(self) -> Counter[str]:
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(" ".join(self._tokens)))
+
+    @cached_property
+    def _compounds(self) -> set[str]:
         hyphenated = " ".join(token for token in self._tokens if "-" in token)
-        return Counter(re.findall(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))", hyphenated))
+        return set(re.findall(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))", hyphenated))
 
 
 def _is_unspaced_break(last: str, first: str) -> bool:

@@ -11,11 +11,12 @@ from library.chapters.paragraph import ends_sentence
 from library.formats import gutenberg
 from library.formats.encoding import decode
 from library.formats.limits import check_lines
-from library.formats.lines import LineJoiner, is_unspaced
+from library.formats.lines import LineJoiner, is_unspaced, one_line
 
 _MAX_WRAP_WIDTH = 160
 _SAMPLE_LINES = 3000
 _MAX_LINES_IN_PARAGRAPH = 25
+_MID_SENTENCE = re.compile(r"\w[,;]? [^\W\d][\w'’-]*[,;]?$|\w[-\u00ad]$")
 _BULLET = re.compile(r"([-*•]|\d{1,3}[.)]) ")
 
 
@@ -49,7 +50,7 @@ def split_paragraphs(text: str) -> list[Paragraph]:
                 starts.append(i)
         for start, end in pairwise([*starts, run_end]):
             joined = joiner.join(lines[start:end])
-            first_break = len(joiner.join([lines[start]])) if end > start + 1 else 0
+            first_break = len(one_line(lines[start])) if end > start + 1 else 0
             first_break = first_break if first_break < len(joined) else 0
             gap, indented = start - previous_end, printed[start][0].isspace()
             paragraphs.append(Paragraph(joined, start + 1, None, first_break, gap, indented))
@@ -80,8 +81,7 @@ def _wrap_width(lines: list[str]) -> int:
 
 def _carries_on(line: str, following: str) -> bool:
     """In a file that is not wrapped, the odd sentence may be."""
-    is_prose = " " in line or line.endswith("-")
-    return following[0].islower() and is_prose and not ends_sentence(line) and not read_mark(line)
+    return following[0].islower() and bool(_MID_SENTENCE.search(line[-60:])) and not read_mark(line)
 
 
 def _begins_item(line: str, following: str, width: int) -> bool:

@@ -23,7 +23,7 @@ def without_running_heads(pages: list[list[Line]]) -> list[Line]:
         if _PAGE_NUMBER.fullmatch(line.text):
             is_running = repeats > 1 or (set_apart and line.y < pages[line.page - 1][0].y)
         elif set_apart:
-            is_running = repeats > 1 and (line.page > 1 or line.y < pages[0][0].y)
+            is_running = repeats > 1
         else:
             is_running = repeats >= max(2, len(pages) / 2) and not ends_sentence(line.text)
         if is_running:
