@@ -2,11 +2,12 @@
 
 from library.errors import FolderError, LibraryError, LocationError, PatternError
 from library.functions import grep, list_chapters, list_works, read
-from library.records import Chapter, Hit, Hits, Listing, Paragraph, Position, Reading, Skipped, Work
+from library.records import Chapter, Count, Hit, Hits, Listing, Paragraph, Position, Reading, Skipped, Work
 from library.shelf import Shelf
 
 __all__ = [
     "Chapter",
+    "Count",
     "FolderError",
     "Hit",
     "Hits",

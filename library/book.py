@@ -1,5 +1,6 @@
 """A document packed for scanning: its folded text in one piece, and its real text beside it."""
 
+import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
@@ -14,6 +15,7 @@ from library.records import Hit
 
 Part = Literal["folded", "places", "text"]
 PARTS: tuple[Part, ...] = ("folded", "places", "text")
+_TITLE_PAGE_LINES = 12
 _COLUMNS = 4  # of "places": start in the folded text, start in the real text, line, page
 
 
@@ -22,6 +24,7 @@ class Outline:
     """What is known of a work without loading its text. Both lists start with chapter 0."""
 
     title: str
+    folded_titles: list[str]  # the title page may spell it otherwise than the metadata
     headings: list[str]
     folded_headings: str  # one a line
     chapter_starts: list[int]  # as paragraph indexes, closed by the number of paragraphs
@@ -49,7 +52,9 @@ class Book:
         places.extend([*(block.page or 0 for block in blocks), 0])
         headings = [section.title for section in sections]
         starts = [0, *accumulate(len(section.blocks) for section in sections)]
-        outline = Outline(document.title, headings, fold("\n".join(headings)), starts)
+        outline = Outline(
+            document.title, _folded_titles(document), headings, fold("\n".join(headings)), starts
+        )
         parts: dict[Part, bytes] = {"folded": folded, "places": places.tobytes(), "text": real}
         return cls(outline, parts.__getitem__)
 
@@ -100,9 +105,19 @@ class Book:
     def hit(self, index: int, snippet: str) -> Hit:
         chapter, block = self.chapter_of(index), self.block(index)
         paragraph = index - self.indexes(chapter).start + 1
-        title = self.outline.title
-        return Hit(self.id, title, self.file, chapter, paragraph, snippet, block.line, block.page)
+        title, heading = self.outline.title, self.outline.headings[chapter]
+        return Hit(
+            self.id, title, self.file, chapter, heading, paragraph, snippet, block.line, block.page
+        )
 
 
 def _line_starts(lines: bytes) -> Iterable[int]:
     return accumulate((len(line) + 1 for line in lines.split(b"\n")[:-1]), initial=0)
+
+
+def _folded_titles(document: Document) -> list[str]:
+    title = fold(document.title)
+    title_words = set(re.findall(r"\w{4,}", title))
+    lines = (fold(block.text) for block in document.front[:_TITLE_PAGE_LINES] if len(block.text) < 200)
+    variants = [line for line in lines if len(title_words & set(re.findall(r"\w+", line))) > 1]
+    return list(dict.fromkeys([title, *variants]))

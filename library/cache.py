@@ -23,7 +23,7 @@ MAX_BYTES = 4 << 30
 MAX_IDLE_S = 60 * 24 * 3600
 _LEAD = struct.Struct("<QI")
 _READING_CODE = ("formats/**/*.py", "chapters/**/*.py", "fold.py", "book.py", "cache.py")
-_READING_PACKAGES = ("charset_normalizer", "lxml", "markdown_it", "pypdfium2", "unidecode")
+_READING_PACKAGES = ("lxml", "markdown_it", "pypdfium2", "unidecode")
 
 
 class Stamp(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -54,8 +55,7 @@ def grep(
         from library.rank import rank as find  # numpy takes longer to import than a grep to run
 
     def search(catalog: Catalog) -> Hits:
-        total, hits = find(catalog.select(names), pattern, limit)
-        return Hits(total, tuple(hits), catalog.skipped)
+        return replace(find(catalog.select(names), pattern, limit), skipped=catalog.skipped)
 
     return consult(folder, search)
 

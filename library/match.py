@@ -12,17 +12,17 @@ from library.errors import PatternError
 from library.excerpt import around
 from library.fold import fold
 from library.pattern import Pattern, compile_pattern
-from library.records import Hit
+from library.records import Count, Hit, Hits
 
 PATTERN_TIME_S = 2.0
 PATTERN_TIME_S_PER_MB = 0.5
 _FEW_MATCHES = 500  # beyond these, one pass of `re` beats a Python loop over SIMD finds
 
 
-def match(books: Sequence[Book], source: str, limit: int) -> tuple[int, list[Hit]]:
+def match(books: Sequence[Book], source: str, limit: int) -> Hits:
     """How many paragraphs match, and the first `limit` of them."""
     pattern = compile_pattern(source)
-    total = 0
+    counts: list[Count] = []
     hits: list[Hit] = []
     clock = _Clock()
     try:
@@ -33,7 +33,9 @@ def match(books: Sequence[Book], source: str, limit: int) -> tuple[int, list[Hit
             clock.allow(len(folded))
             offsets = _matching_offsets(folded, pattern, clock)
             headings = _matching_headings(book, pattern, offsets, clock)
-            total += len(offsets) + len(headings)
+            if not offsets and not headings:
+                continue
+            counts.append(Count(book.id, book.outline.title, len(offsets) + len(headings)))
             if room := limit - len(hits):
                 indexes = sorted([*map(book.index_at, offsets[:room]), *headings])[:room]
                 hits += (book.hit(i, headings.get(i) or _snippet(book, i, pattern)) for i in indexes)
@@ -42,7 +44,7 @@ def match(books: Sequence[Book], source: str, limit: int) -> tuple[int, list[Hit
             "The pattern takes too long to match; avoid nested repeats such as (a+)+ "
             "and a leading .*, or add a plain word to it."
         ) from None
-    return total, hits
+    return Hits(sum(count.paragraphs for count in counts), tuple(hits), tuple(counts))
 
 
 class _Clock:

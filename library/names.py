@@ -69,7 +69,8 @@ def find_work(books: Sequence[Book], name: str) -> Book:
 
 def _aliases(book: Book) -> set[str]:
     base = book.file.rpartition("/")[2]
-    return set(map(_slug, (book.id, book.file, base, _without_extension(base), book.outline.title)))
+    names = (book.id, book.file, base, _without_extension(base), *book.outline.folded_titles)
+    return set(map(_slug, names))
 
 
 def _name_all(books: Sequence[Book]) -> str:

@@ -50,6 +50,7 @@ class Hit:
     title: str
     file: str
     chapter: int
+    chapter_title: str
     paragraph: int
     snippet: str
     line: int | None = None
@@ -57,11 +58,24 @@ class Hit:
 
 
 @dataclass(frozen=True)
+class Count:
+    """How many of a work's paragraphs match."""
+
+    work: str
+    title: str
+    paragraphs: int
+
+
+@dataclass(frozen=True)
 class Hits:
-    """The first hits, how many paragraphs match in all, and the files left unsearched."""
+    """The first hits, how many paragraphs match in all, and the files left unsearched.
+
+    `counts` breaks the total down by work, and is empty when the hits are ranked.
+    """
 
     total: int
     hits: tuple[Hit, ...]
+    counts: tuple[Count, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
 

@@ -1,6 +1,6 @@
 """Cut a work's paragraphs into sentences, and join sentences into a passage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -27,11 +27,15 @@ class Sentence:
     text: str
 
 
+def sentence_ends(text: str) -> list[int]:
+    return [match.end() for match in _END.finditer(text)]
+
+
 def split(text: str) -> list[tuple[int, str]]:
     """Each sentence and where it starts. Very long ones are cut at a pause."""
     pieces = []
     start = 0
-    for end in [*(match.end() for match in _END.finditer(text)), len(text)]:
+    for end in [*sentence_ends(text), len(text)]:
         while start < end:
             cut = end if end - start <= _LONGEST_PIECE else _pause(text, start)
             pieces.append((start, text[start:cut]))
@@ -48,6 +52,19 @@ def _pause(text: str, start: int) -> int:
 
 def sentences_of(book: Book, index: int) -> list[Sentence]:
     return [Sentence(index, start, text) for start, text in split(book.block(index).text)]
+
+
+def runs_of(book: Book, chapter: int) -> Iterator[list[Sentence]]:
+    """A whole chapter, as passages that follow each other."""
+    run: list[Sentence] = []
+    for index in book.indexes(chapter):
+        for sentence in sentences_of(book, index):
+            if run and length_of([*run, sentence]) > PASSAGE_CHARS:
+                yield run
+                run = []
+            run.append(sentence)
+    if run:
+        yield run
 
 
 def length_of(sentences: Sequence[Sentence]) -> int:

@@ -7,16 +7,16 @@ from library.rank.passages import Cutter, Passage
 from library.rank.spots import best_spots
 from library.rank.terms import terms_of
 from library.rank.weights import Weights
-from library.records import Hit
+from library.records import Hits
 from library.sentences import Sentence, as_hit
 
 _SPARE_SPOTS = 40
 
 
-def rank(books: Sequence[Book], query: str, limit: int) -> tuple[int, list[Hit]]:
+def rank(books: Sequence[Book], query: str, limit: int) -> Hits:
     """How many paragraphs hold a word of the query, and the best `limit` passages."""
     total, passages = best_passages(books, query, limit, Weights())
-    return max(total, len(passages)), [as_hit(each.book, each.sentences) for each in passages]
+    return Hits(max(total, len(passages)), tuple(as_hit(p.book, p.sentences) for p in passages))
 
 
 def best_passages(

@@ -122,25 +122,43 @@ class Cutter:
         present = {number for sentence in sentences for number in self._terms_in(sentence)}
         return float(sum(spot.rarity[number] for number in sorted(present)))
 
+    def _pairs(self, spot: Spot, places: dict[int, list[tuple[int, str]]]) -> set[tuple[int, int]]:
+        """The terms that follow each other closely, in the question's order."""
+        return {
+            (left, right)
+            for left, right in pairwise(sorted(n for n in places if spot.rarity[n]))
+            for start, _ in places[left]
+            for next_start, _ in places[right]
+            if 0 < next_start - start <= len(self._terms[left].word) + _PAIR_GAP_CHARS
+        }
+
     def _score(self, spot: Spot, sentences: Sequence[Sentence], core: Sentence) -> float:
-        exact, pairs = set(), set()
+        exact: set[int] = set()
+        pairs: set[tuple[int, int]] = set()
         for places in map(self._terms_in, sentences):
             for number, found in places.items():
                 word = self._terms[number].word
                 if any(text.startswith(word) and not text[len(word) :].isalpha() for _, text in found):
                     exact.add(number)
-            for left, right in pairwise(sorted(places)):
-                reach = len(self._terms[left].word) + _PAIR_GAP_CHARS
-                if any(0 < b - a <= reach for a, _ in places[left] for b, _ in places[right]):
-                    pairs.add((left, right))
+            pairs |= self._pairs(spot, places)
+        heading = spot.book.outline.headings[spot.book.chapter_of(core.index)]
+        in_heading = self._pairs(spot, self._terms_in(Sentence(core.index, 0, heading)))
         stems = tuple(term.stem for term in self._terms)
         new_name = any(not fold(n).startswith(stems) for n in _NAME_OR_NUMBER.findall(core.text))
         weights = self._weights
         return float(
             spot.score
-            + weights.in_passage * self._worth(spot, sentences)
             + weights.in_sentence * self._worth(spot, [core])
             + weights.exact_form * sum(spot.rarity[number] for number in sorted(exact))
             + weights.word_pairs * len(pairs)
+            + weights.heading_pair * max((min(spot.rarity[list(p)]) for p in in_heading), default=0)
             + weights.new_name * new_name
+            - weights.contents_list * _lists_headings(spot.book, sentences)
         )
+
+
+def _lists_headings(book: Book, sentences: Sequence[Sentence]) -> bool:
+    """A contents list has every word of a question, and answers none."""
+    endings = (fold(sentence.text).strip(" .")[-15:] for sentence in sentences)
+    headings = book.outline.folded_headings
+    return len(sentences) > 4 and sum(len(e) > 12 and e in headings for e in endings) > 3

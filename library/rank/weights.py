@@ -9,23 +9,24 @@ class Weights:
 
     drop_function_words: bool = True
     cut_endings: bool = True
-    stem_share: float = 0.75
+    stem_share: float = 0.65
 
     # A term's density at a spot mixes these scales, against its density in the library.
     near: float = 1.0
     near_reach: float = 150.0
     around: float = 0.5
     around_reach: float = 2000.0
-    heading: float = 1e-4
+    heading: float = 1e-3
     work: float = 1.0
-    title: float = 1e-3
+    title: float = 1e-2
     rarest: float = 1e-6  # a word rarer than this is no better evidence
     name_in_work: float = 1.0
 
     # The best spots are then cut into passages, and judged on their sentences.
-    in_passage: float = 0.3
     in_sentence: float = 0.3
-    exact_form: float = 0.1
+    exact_form: float = 0.3
     word_pairs: float = 1.0
-    new_name: float = 0.5
-    lead_in: float = 0.4  # the share of spare room that goes before the match
+    heading_pair: float = 2.0
+    new_name: float = 2.0
+    contents_list: float = 10.0
+    lead_in: float = 0.3  # the share of spare room that goes before the match

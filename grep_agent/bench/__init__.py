@@ -1,0 +1,1 @@
+"""Ask many questions many times, and score exact names."""

@@ -1,0 +1,63 @@
+"""The passages that the model has been shown, under their short ids."""
+
+from dataclasses import dataclass
+
+from grep_agent.records import Citation
+from library import Hit, Paragraph, Reading
+from library.language import words
+
+_STEM_CHARS = 6
+_HEADING_CHARS = 30
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Consecutive text from one chapter, one piece for each paragraph."""
+
+    pieces: tuple[Citation, ...]
+    heading: str = ""
+
+    @classmethod
+    def of_hit(cls, hit: Hit) -> "Passage":
+        pieces = tuple(
+            Citation(hit.work, hit.title, hit.file, hit.chapter, number, quote)
+            for number, quote in enumerate(hit.snippet.split("\n"), hit.paragraph)
+        )
+        return cls(pieces, hit.chapter_title)
+
+    @classmethod
+    def of_paragraphs(cls, source: Reading, paragraphs: tuple[Paragraph, ...]) -> "Passage":
+        pieces = tuple(
+            Citation(source.work, source.title, source.file, source.chapter, p.paragraph, p.text)
+            for p in paragraphs
+        )
+        return cls(pieces, source.chapter_title)
+
+    @property
+    def start(self) -> Citation:
+        return self.pieces[0]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(piece.quote for piece in self.pieces)
+
+    def heading_for(self, question: str) -> str:
+        """The chapter's heading in brackets, if it is short and bears on the question."""
+        asked = {word[:_STEM_CHARS] for word in words(question) if len(word) > 3}
+        shared = sum(word[:_STEM_CHARS] in asked for word in words(self.heading))
+        return f" ({self.heading})" if len(self.heading) <= _HEADING_CHARS * min(shared, 2) > 0 else ""
+
+
+class Evidence:
+    """`facts` are what the tools told of the library itself: titles and totals."""
+
+    def __init__(self) -> None:
+        self.passages: dict[int, Passage] = {}
+        self.facts: list[str] = []
+
+    def add(self, passage: Passage) -> int:
+        """The passage's id, which is the same each time that it is shown."""
+        known = (number for number, other in self.passages.items() if other == passage)
+        number = next(known, len(self.passages) + 1)
+        self.passages[number] = passage
+        return number

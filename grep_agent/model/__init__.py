@@ -1,0 +1,1 @@
+"""Talking to a model: the client for any server, and the embedded engine."""

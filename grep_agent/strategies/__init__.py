@@ -1,0 +1,13 @@
+"""The ways to put a question through the loop."""
+
+from collections.abc import Callable
+
+from grep_agent.loop import Inquiry
+from grep_agent.records import Finding
+from grep_agent.strategies.baselines import gold, oneshot, plain
+from grep_agent.strategies.checked import checked
+
+Strategy = Callable[[Inquiry], Finding]
+STRATEGIES: dict[str, Strategy] = {"checked": checked, "plain": plain, "oneshot": oneshot}
+
+__all__ = ["STRATEGIES", "Strategy", "gold"]

@@ -1,0 +1,106 @@
+"""The default strategy: code opens the search, and checks the answer against the file."""
+
+from grep_agent import prompts
+from grep_agent.check import declines
+from grep_agent.conversation import Conversation
+from grep_agent.loop import Inquiry
+from grep_agent.model.protocol import Manner
+from grep_agent.numbers import LANGUAGE_CODES, in_digits
+from grep_agent.records import Finding
+from grep_agent.strategies import overview
+from grep_agent.strategies.judge import Accepted, Judge
+from grep_agent.strategies.leads import Leads
+from grep_agent.strategies.reading import TEMPERATURE, read_passages
+from grep_agent.untrusted import for_prompt
+from library.fold import fold
+
+_BATCH = 4
+_BATCHES = 3
+_TRIES = 3
+_RIVAL_RELEVANCE = 2
+
+
+def checked(inquiry: Inquiry) -> Finding:
+    """A large model explores freely. A small one reads well but searches badly, so it is led."""
+    is_small = inquiry.model.is_small()
+    if is_small and (finding := overview.answer(inquiry)):
+        return finding
+    leads = Leads(inquiry, _BATCH if is_small else _BATCH + 1, _BATCHES)
+    judge = Judge(inquiry, leads.query, is_foreign=bool(leads.language))
+    accepted = _lead(inquiry, leads, judge) if is_small else _explore(inquiry, leads, judge)
+    if not accepted:
+        return Finding("unsupported" if judge.problem else "declined")
+    best, *rivals = _with_rival(inquiry, leads, judge, accepted)
+    answer = best.claim.answer
+    if code := LANGUAGE_CODES.get(leads.language or ""):
+        answer = _spell_for_reader(answer, code)
+    return Finding("answered", answer, best.claim.citations, rivals[0].claim if rivals else None)
+
+
+def _explore(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
+    """One conversation, with the tools at hand, and another try after each refusal."""
+    question = for_prompt(inquiry.question)
+    batches = (shown or prompts.NO_PASSAGE for shown, _ in leads)
+    conversation = Conversation(
+        prompts.EXPLORE,
+        prompts.framed(question, next(batches)),
+        Manner(TEMPERATURE),
+        inquiry.tools.schemas(),
+        prompts.reminder(question),
+    )
+    for _ in range(_TRIES):
+        reply = inquiry.converse(conversation)
+        if not declines(reply.text):
+            if accepted := judge.ground(reply, is_prose=overview.wants_prose(inquiry.question)):
+                return accepted
+            nudge = prompts.TRY_AGAIN.format(problem=for_prompt(judge.problem))
+        elif inquiry.usage.tool_calls == 1 and (more := next(batches, None)):
+            nudge = prompts.MORE_PASSAGES + more  # it gave up without a search of its own
+        else:
+            break
+        conversation.add("user", nudge + conversation.reminder)
+    return None
+
+
+def _lead(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
+    """A fresh conversation for each few passages, since a small model repeats its mistakes."""
+    for shown, passages in leads:
+        if passages and (accepted := _read(inquiry, judge, shown)):
+            return accepted
+    return None
+
+
+def _read(inquiry: Inquiry, judge: Judge, shown: str) -> Accepted | None:
+    is_prose = overview.wants_prose(inquiry.question)
+    reply = read_passages(inquiry, prompts.EXPLAIN if is_prose else prompts.READ, shown)
+    if declines(reply.text) or not (accepted := judge.ground(reply, is_prose=is_prose)):
+        return None
+    passes = (is_prose or judge.is_sure(reply)) and judge.is_on_subject(accepted)
+    return accepted if passes and judge.survives_second_look(accepted) else None
+
+
+def _with_rival(inquiry: Inquiry, leads: Leads, judge: Judge, accepted: Accepted) -> list[Accepted]:
+    """The answer, and another work's if that fits the question as well. The better comes first."""
+    if len(accepted.passages) != 1 or overview.wants_prose(inquiry.question):
+        return [accepted]
+    own, answer = accepted.passages[0], accepted.claim.answer
+    if overview.names_work(leads.query, own.start.title) or inquiry.is_nearly_spent():
+        return [accepted]
+    least = max(judge.citer.relevance(own.text), _RIVAL_RELEVANCE)
+    for place, passage in enumerate(leads.ranked[:_BATCH]):
+        if passage.start.work == own.start.work or judge.citer.relevance(passage.text) < least:
+            continue
+        if fold(answer) in fold(passage.text) or not judge.citer.has_names(passage.text):
+            continue
+        inquiry.tools.evidence.passages.clear()
+        rival = _read(inquiry, judge, for_prompt(inquiry.tools.show([passage])))
+        if rival and rival.passages and not judge.citer.overlap(answer, rival.claim.answer):
+            fits_better = own not in leads.ranked[:place]
+            return [rival, accepted] if fits_better else [accepted, rival]
+        break
+    return [accepted]
+
+
+def _spell_for_reader(answer: str, code: str) -> str:
+    """A number copied from a foreign text is clearer in digits. A name is left as it is."""
+    return answer if any(map(str.isupper, answer[1:])) else in_digits(answer, code)

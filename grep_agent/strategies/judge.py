@@ -1,0 +1,168 @@
+"""Decide whether a reply may be shown as the answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import regex
+
+import library
+from grep_agent import prompts
+from grep_agent.check import Checker, Draft, is_yes_or_no, parse
+from grep_agent.cite import Citer
+from grep_agent.evidence import Passage
+from grep_agent.loop import Inquiry
+from grep_agent.model.protocol import Reply
+from grep_agent.records import Citation, Claim, Step
+from grep_agent.strategies.reading import do_task
+from grep_agent.untrusted import for_prompt
+from library.fold import fold
+from library.language import language_votes
+from library.sentences import sentence_ends
+from library.shelf import scan
+
+# On the development questions, right answers nearly all cleared both, and wrong ones seldom did.
+LEAST_CONFIDENCE = 0.25
+LEAST_AGREEMENT = 0.8
+_NAME = regex.compile(r"(?<=[\w,] |')\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A claim, and the whole passages that it rests on."""
+
+    claim: Claim
+    passages: tuple[Passage, ...]
+
+
+class Judge:
+    """Each method that refuses notes why as a step, and keeps the reason in `problem`."""
+
+    def __init__(self, inquiry: Inquiry, query: str, *, is_foreign: bool) -> None:
+        self._inquiry = inquiry
+        self._query = query
+        self._is_foreign = is_foreign
+        self._checker = Checker(inquiry.question, self._is_ordinary)
+        self.citer = Citer(inquiry.tools.shelf, self._checker, query)
+        self.problem = ""
+
+    def ground(self, reply: Reply, *, is_prose: bool) -> Accepted | None:
+        """Find each sentence of the reply in the passages, or refuse it. No model is asked."""
+        drafts = _sentences(reply.text)
+        if reply.cut_off:
+            drafts = drafts[:-1]
+        if not drafts:
+            return self._refuse("it gives no finished answer")
+        answer = " ".join(draft.text for draft in drafts)
+        if self._checker.repeats_question(answer):
+            return self._refuse("it only repeats the question")
+        citations: list[Citation] = []
+        sources: list[Passage] = []
+        for draft in drafts:
+            support = self._support(draft, is_prose=is_prose or len(drafts) > 1)
+            if support is None:
+                return None
+            sources += support
+            citations += self.citer.quote(draft.text, support)
+        if len(drafts) == 1 and not is_prose and re.search(r"\w{4}\.$|\d\.$", answer):
+            answer = answer[:-1]
+        return Accepted(Claim(answer, tuple(citations)), tuple(dict.fromkeys(sources)))
+
+    def is_sure(self, reply: Reply) -> bool:
+        """A model that is guessing spreads its first word over many."""
+        if reply.odds and max(odds for _, odds in reply.odds) < LEAST_CONFIDENCE:
+            self._refuse("the model is only guessing")
+            return False
+        return True
+
+    def is_on_subject(self, accepted: Accepted) -> bool:
+        """A work that never mentions whom the question is about cannot answer it."""
+        votes = language_votes(self._query)
+        if not accepted.passages or votes["german"] == max(votes.values()) > 0:  # all nouns are capitals
+            return True
+        books = scan(self._inquiry.tools.shelf).select(p.start.work for p in accepted.passages)
+        labels = [fold(f"{b.file} {b.outline.title} {b.outline.folded_headings}").encode() for b in books]
+        texts = [*labels, *(book.folded for book in books)]
+        asked = fold(self._inquiry.question)
+        names = [name for name in _NAME.findall(self._query) if fold(name) in asked]
+        absent = [
+            name
+            for name in names
+            if not any(fold(re.split("[ -]", name)[-1])[:6].encode() in text for text in texts)
+        ]
+        if len(absent) * 2 > len(names):
+            self._refuse(f"that work never mentions {absent[0]}")
+        return len(absent) * 2 <= len(names)
+
+    def survives_second_look(self, accepted: Accepted) -> bool:
+        """Ask again, with the cited passage alone, whether it says this of this subject."""
+        if not accepted.passages:
+            return True
+        first = accepted.passages[0]
+        source = first.start.title + first.heading_for(self._query)
+        passage = "\n".join(each.text for each in accepted.passages)
+        text = prompts.proposal(source, passage, self._inquiry.question, accepted.claim.answer)
+        reply = do_task(self._inquiry, prompts.SECOND_LOOK, for_prompt(text), max_tokens=1)
+        yes, no = (
+            sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
+            for spellings in (("yes", "oui"), ("no", "non"))
+        )
+        agrees = yes >= (yes + no) * LEAST_AGREEMENT if yes + no else fold(reply.text) not in ("no", "non")
+        if not agrees:
+            self._refuse("on a second look, the passage does not say so")
+        return agrees
+
+    def _support(self, draft: Draft, *, is_prose: bool) -> Sequence[Passage] | None:
+        """The fewest passages that bear a sentence out. Small models often cite the wrong id."""
+        evidence = self._inquiry.tools.evidence
+        cited = [evidence.passages[number] for number in draft.ids if number in evidence.passages]
+        is_quoting = not is_prose and not self._is_foreign
+
+        def missing(passages: Sequence[Passage]) -> list[str]:
+            sources = [f"{p.start.title}\n{p.heading}\n{p.text}" for p in passages]
+            return self._checker.unsupported(draft.text, sources, is_quoting=is_quoting)
+
+        def fit(passages: Sequence[Passage]) -> tuple[int, int, bool]:
+            text = "\n".join(passage.text for passage in passages)
+            return self.citer.overlap(draft.text, text), self.citer.relevance(text), passages[0] in cited
+
+        singles = [[passage] for passage in evidence.passages.values()]
+        trusts_ids = not self._inquiry.model.is_small()
+        groups = [[cited] if cited and trusts_ids else [], singles, list(combinations(cited, 2)), [cited] if cited else []]
+        told = [*evidence.facts, *(f"{p.start.title}, {p.start.chapter}" for p in cited)]
+        is_told = bool(evidence.facts) and not self._checker.unsupported(draft.text, told, is_quoting=False)
+        if is_told and not cited and self.citer.overlap(draft.text, "\n".join(told)):
+            return []
+        needs_no_overlap = self._is_foreign or is_yes_or_no(draft.text)
+        for options in groups:
+            if fitting := [option for option in options if not missing(option)]:
+                best = max(fitting, key=fit)
+                if fit(best)[0]:
+                    return best
+                if needs_no_overlap and cited and not missing(cited):
+                    return cited
+        lacking = missing(cited or [passage for (passage,) in singles])
+        if is_told and lacking:
+            return cited
+        self._refuse(f"no passage has {', '.join(lacking)}" if lacking else "no one passage states it")
+        return None
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Whether a sentence's first word is no name: texts in its language have it in lower case."""
+        tools = self._inquiry.tools
+        hits = library.grep(tools.shelf, word, works=tools.scope, limit=30).hits
+        return any(re.search(rf"\b{re.escape(word)}", hit.snippet) for hit in hits)
+
+    def _refuse(self, problem: str) -> None:
+        self.problem = problem
+        self._inquiry.note(Step("check", "refused", problem))
+
+
+def _sentences(reply: str) -> list[Draft]:
+    """An id may stand on either side of its sentence's full stop."""
+    marked = re.sub(r"([.!?])((?: ?\[[\d, ]+\])+)", r"\2\1", reply)
+    ends = [0, *sentence_ends(marked), len(marked)]
+    drafts = [parse(marked[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+    all_ids = parse(reply).ids
+    return [Draft(d.text, d.ids or all_ids) for d in drafts if any(map(str.isalnum, d.text))]

@@ -1,0 +1,89 @@
+"""The searches that code makes on the model's behalf."""
+
+from collections.abc import Iterator, Sequence
+
+from grep_agent import prompts
+from grep_agent.evidence import Passage
+from grep_agent.loop import Inquiry
+from grep_agent.records import Step
+from grep_agent.strategies.reading import do_task
+from grep_agent.tools.toolbox import counted
+from grep_agent.untrusted import for_prompt
+from library import PatternError
+from library.language import language_votes, words
+from library.shelf import scan
+
+_SAMPLE_BYTES = 3000
+_LANGUAGE_SAMPLES = 3
+_FEWEST_VOTES = 4
+
+
+class Leads:
+    """The best passages for the question, handed out a few at a time."""
+
+    def __init__(self, inquiry: Inquiry, batch: int, batches: int) -> None:
+        self._inquiry = inquiry
+        self._batch = batch
+        self._limit = batch * batches
+        self.query = inquiry.question
+        self.ranked = self._search()
+        self.language = self._foreign_language()
+        if self.language and inquiry.model.is_small():  # a large one greps in any language
+            self._translate(self.language)
+
+    def __iter__(self) -> Iterator[tuple[str, list[Passage]]]:
+        """Each batch as the model is to see it, and its passages."""
+        tools = self._inquiry.tools
+        for start in range(0, max(len(self.ranked), 1), self._batch):
+            passages = self.ranked[start : start + self._batch]
+            if self._inquiry.model.is_small():  # its conversations are apart, and count from 1
+                tools.evidence.passages.clear()
+            yield present(self._inquiry, tools.finder, self.query, passages, start), passages
+
+    def _search(self) -> list[Passage]:
+        try:
+            hits = self._inquiry.tools.best(self.query, self._limit).hits
+        except PatternError:
+            return []
+        return [Passage.of_hit(hit) for hit in hits]
+
+    def _foreign_language(self) -> str | None:
+        """The language of the likeliest texts, if the question is in another."""
+        catalog = scan(self._inquiry.tools.shelf)
+        asked = language_votes(self.query)
+        likely = [passage.start.work for passage in self.ranked[:1]]
+        books = catalog.select(likely or self._inquiry.tools.scope)
+        for book in sorted(books, key=lambda book: -len(book.folded))[:_LANGUAGE_SAMPLES]:
+            middle = max(len(book.folded) - _SAMPLE_BYTES, 0) // 2
+            sample = book.folded[middle : middle + _SAMPLE_BYTES].decode(errors="ignore")
+            language, votes = language_votes(sample).most_common(1)[0]
+            if votes >= _FEWEST_VOTES and max(asked.values()) > 2 * asked[language]:
+                unknown = [word for word in words(self.query) if f" {word} ".encode() not in book.folded]
+                if len(unknown) * 3 > len(words(self.query)):
+                    return language
+        return None
+
+    def _translate(self, language: str) -> None:
+        task = prompts.translation_task(language)
+        reply = do_task(self._inquiry, task, for_prompt(self.query), 40 + len(self.query) // 2)
+        as_asked = self.ranked
+        self.query = reply.text.partition("\n")[0]
+        # The translation may have bent a name, so the best of the first search stays in play.
+        translated = self._search()
+        places = {(passage.start.work, passage.start.chapter) for passage in translated}
+        spare = [p for p in as_asked[:1] if (p.start.work, p.start.chapter) not in places]
+        self.ranked = [*translated[: self._batch], *spare, *translated[self._batch :]][: self._limit]
+
+
+def present(
+    inquiry: Inquiry, tool: str, query: str, passages: Sequence[Passage], skipped: int = 0
+) -> str:
+    """Show passages that code has found. It counts as a tool call."""
+
+    def step() -> Step:
+        summary = counted(len(passages), "more passage" if skipped else "passage")
+        arguments = {"pattern": query, "ranked": True} if tool == "grep" else {"query": query}
+        text = for_prompt(inquiry.tools.show(passages))
+        return Step("tool", tool, summary if passages else "no hit", arguments, text)
+
+    return inquiry.use(step)

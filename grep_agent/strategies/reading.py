@@ -1,0 +1,24 @@
+"""Short tasks for the model, each in a conversation of its own and without tools."""
+
+from collections.abc import Sequence
+
+from grep_agent import prompts
+from grep_agent.conversation import Conversation
+from grep_agent.loop import Inquiry
+from grep_agent.model.protocol import Json, Manner, Reply
+from grep_agent.untrusted import for_prompt
+
+TEMPERATURE = 0.2
+_ANSWER_TOKENS = 48
+_PROSE_TOKENS = 160
+
+
+def do_task(inquiry: Inquiry, task: Sequence[Json], text: str, max_tokens: int) -> Reply:
+    """`text` must be safe for a prompt already."""
+    manner = Manner(TEMPERATURE, max_tokens, odds=True)
+    return inquiry.converse(Conversation(task, text, manner))
+
+
+def read_passages(inquiry: Inquiry, task: Sequence[Json], passages: str) -> Reply:
+    text = prompts.framed(for_prompt(inquiry.question), passages or prompts.NO_PASSAGE)
+    return do_task(inquiry, task, text, _ANSWER_TOKENS if task is prompts.READ else _PROSE_TOKENS)

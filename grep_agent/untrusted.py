@@ -1,0 +1,18 @@
+"""Keep text from documents, users and models as text, in a prompt and in a terminal."""
+
+import re
+
+# Tags and template tokens open with < or [. Look-alikes read the same, and tokenize apart.
+_TAG = re.compile(r"<(?=[^\s<\d-])")
+_BRACKETED = re.compile(r"\[(/?[A-Z][A-Z_]{2,}|\s*\d[\d\s,]*)\]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def for_terminal(text: str) -> str:
+    """Without escape sequences, or marks that reorder a line."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def for_prompt(text: str) -> str:
+    """Unable to pass for a tag, a template token or a passage id."""
+    return _BRACKETED.sub(r"⟦\1⟧", _TAG.sub("‹", for_terminal(text)))
