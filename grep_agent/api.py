@@ -67,7 +67,9 @@ def check_askable(shelf: Shelf, question: str | None, works: Sequence[str]) -> N
         raise AgentError(f"The question is over {MAX_QUESTION_CHARS} characters; shorten it.")
     catalog = scan(shelf)
     if not catalog.books:
-        cause = f" ({catalog.skipped[0].file}: {catalog.skipped[0].reason})" if catalog.skipped else ""
+        cause = (
+            f" ({catalog.skipped[0].file}: {catalog.skipped[0].reason})" if catalog.skipped else ""
+        )
         raise FolderError(
             f"{shelf.folder} has no readable text{cause}; put books or documents in it, "
             "or name another folder with --texts."
@@ -114,4 +116,6 @@ def answer_question(
     toolbox = StudyToolbox if strategy is STRATEGIES["plain"] else HelpedToolbox
     tools = toolbox(shelf, works, search)
     tools.question = question
-    return Inquiry(question, model, tools, budget, seed, on_step or (lambda step: None)).run(strategy)
+    return Inquiry(question, model, tools, budget, seed, on_step or (lambda step: None)).run(
+        strategy
+    )

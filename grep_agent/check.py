@@ -12,7 +12,7 @@ from library.fold import fold
 from library.language import WORD, function_words, language_votes
 
 _IDS = regex.compile(
-    r"\s*(?:[\[⟦]\s*(?:passages?|p|#)?|\(\s*passages?|\bpassages?(?= \d))\s*"
+    r"\s*(?:[\[⟦]\s*(?:passages?|p|#)?|\(\s*passages?|\b(?:(?:in|dans le) )?passages?(?= \d))\s*"
     r"(\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)(?:[:,][^\[\]()]*(?=[\])]))?\s*[\]⟧)]?:?",
     regex.IGNORECASE,
 )
@@ -91,17 +91,31 @@ class Checker:
             word, parts = match[0], tokens(match[0])
             unknown = [p for p in parts if p not in known_words and not is_number(p)]
             if match["unspaced"]:
-                is_missing = is_quoting and len(word) < 12 and not _is_pieced(fold(word), fold(known))
-            elif not unknown or not spelled.issuperset(unknown) or any(map(is_number, parts)) and word[0].isdigit():
+                is_missing = (
+                    is_quoting and len(word) < 12 and not _is_pieced(fold(word), fold(known))
+                )
+            elif (
+                not unknown
+                or not spelled.issuperset(unknown)
+                or (any(map(is_number, parts)) and word[0].isdigit())
+            ):
                 is_missing = False
             elif word[0].isupper():
                 opens = _SENTENCE_START.search(answer, endpos=match.start())
                 is_prose = len(new) > _BRIEF_WORDS or unknown[0] not in new
-                is_missing = unknown[0] not in _YES_OR_NO and len(word) > 1 and not (
-                    opens and is_prose and (unknown[0] not in new or self._is_ordinary(word.lower()))
+                is_missing = (
+                    unknown[0] not in _YES_OR_NO
+                    and len(word) > 1
+                    and not (
+                        opens
+                        and is_prose
+                        and (unknown[0] not in new or self._is_ordinary(word.lower()))
+                    )
                 )
             else:
-                is_missing = is_brief and unknown[0] in new and unknown[0][:_STEM_CHARS] not in stems
+                is_missing = (
+                    is_brief and unknown[0] in new and unknown[0][:_STEM_CHARS] not in stems
+                )
             if is_missing:
                 missing.append(word)
         return list(dict.fromkeys(missing))
@@ -121,7 +135,9 @@ def _unknown_numbers(answer: str, known: str, codes: list[str]) -> list[str]:
         return set(filter(is_number, tokens(text)))
 
     # "1,500" may be a decimal, and "en 1866 300 hommes" two numbers, so the bare digits count too.
-    bare = set(re.findall(r"(?<![\d.,])\d+(?![.,]?\d)", known)) - set(re.findall(r"\d+(?= \d{3}\b)|(?<=\d )\d{3}\b", known))
+    bare = set(re.findall(r"(?<![\d.,])\d+(?![.,]?\d)", known)) - set(
+        re.findall(r"\d+(?= \d{3}\b)|(?<=\d )\d{3}\b", known)
+    )
     return sorted(numbers(answer, 2) - numbers(known, 0) - numbers(known, 2) - bare)
 
 

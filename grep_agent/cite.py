@@ -9,10 +9,10 @@ from grep_agent.evidence import Passage
 from grep_agent.numbers import in_digits, tokens
 from grep_agent.records import Citation
 from library import Shelf
-from library.rank.terms import terms_of
-from library.rank.weights import Weights
 from library.fold import fold
 from library.language import words
+from library.rank.terms import terms_of
+from library.rank.weights import Weights
 from library.sentences import split
 
 _SHORT_QUOTE_CHARS = 120
@@ -75,7 +75,9 @@ class Citer:
             if end - start < _SHORT_QUOTE_CHARS:
                 earlier = [span[1] for span in spans if span[0] == number and span[1] < start]
                 start = max(earlier, default=start)
-            citations.append(self._located(replace(piece, quote=piece.quote[start:end].strip()), answer))
+            citations.append(
+                self._located(replace(piece, quote=piece.quote[start:end].strip()), answer)
+            )
         return tuple(citations)
 
     def _wanted(self, answer: str) -> set[str]:
@@ -84,6 +86,8 @@ class Citer:
         return numbers | {_mark(w) for w in added if not w[0].isdigit()}
 
     def _located(self, citation: Citation, answer: str) -> Citation:
-        reading = library.read(self._shelf, citation.work, citation.chapter, citation.paragraph, count=1)
+        reading = library.read(
+            self._shelf, citation.work, citation.chapter, citation.paragraph, count=1
+        )
         place = reading.paragraphs[0]
         return replace(citation, line=place.line, page=place.page, supports=answer)

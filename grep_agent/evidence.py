@@ -6,7 +6,7 @@ from grep_agent.records import Citation
 from library import Hit, Paragraph, Reading
 from library.language import words
 
-_STEM_CHARS = 6
+_STEM_CHARS = 5
 _HEADING_CHARS = 30
 
 
@@ -42,10 +42,13 @@ class Passage:
         return "\n".join(piece.quote for piece in self.pieces)
 
     def heading_for(self, question: str) -> str:
-        """The chapter's heading in brackets, if it is short and bears on the question."""
+        """The chapter's heading in brackets, if it is short and adds a word of the question."""
         asked = {word[:_STEM_CHARS] for word in words(question) if len(word) > 3}
+        asked -= {word[:_STEM_CHARS] for word in words(self.text)}
         shared = sum(word[:_STEM_CHARS] in asked for word in words(self.heading))
-        return f" ({self.heading})" if len(self.heading) <= _HEADING_CHARS * min(shared, 2) > 0 else ""
+        return (
+            f" ({self.heading})" if len(self.heading) <= _HEADING_CHARS * min(shared, 2) > 0 else ""
+        )
 
 
 class Evidence:

@@ -125,7 +125,9 @@ class Inquiry:
                 "The model used up its output, twice, without a reply; "
                 "raise --max-output-tokens, or use a model that thinks less."
             )
-        raise ModelError("The model's reply was empty, twice; check the server with grep-agent doctor.")
+        raise ModelError(
+            "The model's reply was empty, twice; check the server with grep-agent doctor."
+        )
 
     def is_nearly_spent(self) -> bool:
         """Whether an optional step could cost the answer that is already in hand."""

@@ -78,6 +78,14 @@ READ = _task(
     ),
     (
         framed(
+            "Where did the girl and her dog sleep?",
+            "Passage 1: North Road, ch. 4 §1\n"
+            "At dusk they came to a ruined barn. Here she lay down, and the dog beside her.",
+        ),
+        "a ruined barn [1]",
+    ),
+    (
+        framed(
             "Who made the town clock?",
             "Passage 1: Saltby, ch. 3 §2\n"
             "The clock, the work of old Tom Averil, struck noon as Mayor Dunn rose.",

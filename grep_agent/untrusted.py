@@ -5,7 +5,9 @@ import re
 # Tags and template tokens open with < or [. Look-alikes read the same, and tokenize apart.
 _TAG = re.compile(r"<(?=[^\s<\d-])")
 _BRACKETED = re.compile(r"\[(/?[A-Z][A-Z_]{2,}|\s*\d[\d\s,]*)\]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 def for_terminal(text: str) -> str:
@@ -16,3 +18,8 @@ def for_terminal(text: str) -> str:
 def for_prompt(text: str) -> str:
     """Unable to pass for a tag, a template token or a passage id."""
     return _BRACKETED.sub(r"⟦\1⟧", _TAG.sub("‹", for_terminal(text)))
+
+
+def for_markdown(text: str) -> str:
+    """On one line, and unable to open a tag, a link, a table cell or emphasis."""
+    return re.sub(r"[\\`*_\[\]<>|&]|^[#+-]", r"\\\g<0>", " ".join(for_terminal(text).split()))

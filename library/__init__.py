@@ -2,7 +2,18 @@
 
 from library.errors import FolderError, LibraryError, LocationError, PatternError
 from library.functions import grep, list_chapters, list_works, read
-from library.records import Chapter, Count, Hit, Hits, Listing, Paragraph, Position, Reading, Skipped, Work
+from library.records import (
+    Chapter,
+    Count,
+    Hit,
+    Hits,
+    Listing,
+    Paragraph,
+    Position,
+    Reading,
+    Skipped,
+    Work,
+)
 from library.shelf import Shelf
 
 __all__ = [

@@ -118,6 +118,8 @@ def _line_starts(lines: bytes) -> Iterable[int]:
 def _folded_titles(document: Document) -> list[str]:
     title = fold(document.title)
     title_words = set(re.findall(r"\w{4,}", title))
-    lines = (fold(block.text) for block in document.front[:_TITLE_PAGE_LINES] if len(block.text) < 200)
+    lines = (
+        fold(block.text) for block in document.front[:_TITLE_PAGE_LINES] if len(block.text) < 200
+    )
     variants = [line for line in lines if len(title_words & set(re.findall(r"\w+", line))) > 1]
     return list(dict.fromkeys([title, *variants]))

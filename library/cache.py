@@ -144,7 +144,9 @@ class TextCache:
         descriptor, draft = tempfile.mkstemp(dir=make_private_folder(self.folder))
         try:
             with os.fdopen(descriptor, "wb") as stream:
-                stream.writelines([_LEAD.pack(stringzilla.hash(encoded), len(encoded)), encoded, body])
+                stream.writelines(
+                    [_LEAD.pack(stringzilla.hash(encoded), len(encoded)), encoded, body]
+                )
             Path(draft).replace(self._entry(path))
         finally:
             Path(draft).unlink(missing_ok=True)

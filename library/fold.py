@@ -6,7 +6,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 # unidecode spells these in ways that nobody types. The underscore marks italics in plain text.
-_BY_HAND = {"«": '"', "»": '"', "‹": "'", "›": "'", "ʼ": "'", "´": "'", "_": "", "ـ": "", "\n": "\n"}
+_BY_HAND = {
+    "«": '"',
+    "»": '"',
+    "‹": "'",
+    "›": "'",
+    "ʼ": "'",
+    "´": "'",
+    "_": "",
+    "ـ": "",
+    "\n": "\n",
+}
 # Accents, Hebrew and Arabic vowel points, and variation selectors. The marks of Indic scripts,
 # Thai and kana are left alone: they spell other words.
 _OPTIONAL_MARKS = re.compile(
@@ -76,6 +86,6 @@ def _unfold(text: str, offset: int, bisect: Callable[..., int]) -> int:
         length = len(fold(piece))
         if length > offset or stretch.end() == len(text):
             lengths = range(len(piece) + 1)
-            return base + bisect(lengths, offset, key=lambda size: len(fold(piece[:size])))  # noqa: B023
+            return base + bisect(lengths, offset, key=lambda size: len(fold(piece[:size])))
         offset -= length
     return bisect([0], offset)

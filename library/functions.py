@@ -1,12 +1,13 @@
 """The four functions. Each takes a folder, as a path or as an open `Shelf`."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
+from library.book import Book
 from library.cache import StaleBookError
 from library.errors import FolderError, PatternError
 from library.match import match
@@ -50,9 +51,11 @@ def grep(
     and the best passages come first. `works` limits the search.
     """
     names = checked_scope(works, limit)
-    find = match
+    find: Callable[[Sequence[Book], str, int], Hits] = match
     if ranked:
-        from library.rank import rank as find  # numpy takes longer to import than a grep to run
+        from library.rank import rank  # numpy takes longer to import than a grep to run
+
+        find = rank
 
     def search(catalog: Catalog) -> Hits:
         return replace(find(catalog.select(names), pattern, limit), skipped=catalog.skipped)
@@ -73,7 +76,8 @@ def read(
     """Up to 30 paragraphs and 12,000 characters of one chapter, from paragraph `start`."""
     position = Position(chapter, start, offset)
     return consult(
-        folder, lambda catalog: read_from(find_work(catalog.books, work), position, count, max_chars)
+        folder,
+        lambda catalog: read_from(find_work(catalog.books, work), position, count, max_chars),
     )
 
 

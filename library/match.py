@@ -38,7 +38,9 @@ def match(books: Sequence[Book], source: str, limit: int) -> Hits:
             counts.append(Count(book.id, book.outline.title, len(offsets) + len(headings)))
             if room := limit - len(hits):
                 indexes = sorted([*map(book.index_at, offsets[:room]), *headings])[:room]
-                hits += (book.hit(i, headings.get(i) or _snippet(book, i, pattern)) for i in indexes)
+                hits += (
+                    book.hit(i, headings.get(i) or _snippet(book, i, pattern)) for i in indexes
+                )
     except (TimeoutError, MemoryError):
         raise PatternError(
             "The pattern takes too long to match; avoid nested repeats such as (a+)+ "

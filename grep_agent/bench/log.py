@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -48,7 +49,9 @@ def read_run(folder: Path) -> Run:
             f"{folder} is not a run folder ({error.strerror}: run.json); name one that bench wrote."
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise BenchError(f"{folder}/run.json is damaged; restore it, or use another --out.") from None
+        raise BenchError(
+            f"{folder}/run.json is damaged; restore it, or use another --out."
+        ) from None
     for line in lines:
         with contextlib.suppress(ValueError, TypeError):
             row = json.loads(line)
@@ -81,7 +84,9 @@ def open_run(wanted: Run) -> Iterator[tuple[Run, Callable[[Json], None]]]:
 
         def append(row: Json) -> None:
             with _writing(folder):
-                pending = memoryview(json.dumps({**row, "context": wanted.context}).encode() + b"\n")
+                pending = memoryview(
+                    json.dumps({**row, "context": wanted.context}).encode() + b"\n"
+                )
                 while pending:
                     pending = pending[stream.write(pending) :]
                 os.fsync(stream.fileno())
@@ -105,7 +110,12 @@ def _write_header(run: Run) -> None:
     if answers.exists() and answers.stat().st_size:
         raise BenchError(f"{run.folder} has answers but no run.json; use another --out.")
     questions = [vars(question) for question in run.questions.values()]
-    header = {"format": FORMAT, "settings": run.settings, "context": run.context, "questions": questions}
+    header = {
+        "format": FORMAT,
+        "settings": run.settings,
+        "context": run.context,
+        "questions": questions,
+    }
     draft = run.folder / ".run.json"
     with draft.open("w", encoding="utf-8") as stream:
         json.dump(header, stream, indent=1)
@@ -123,5 +133,5 @@ def _check_same(run: Run, wanted: Run) -> None:
         )
 
 
-def _frozen(value: object) -> object:
+def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -51,13 +51,17 @@ def load_questions(path: Path) -> list[Question]:
         try:
             question = _parse(line, number)
             if question.id in questions:
-                raise ValueError(f'the id "{question.id}" is taken by line {questions[question.id].line}')
+                raise ValueError(
+                    f'the id "{question.id}" is taken by line {questions[question.id].line}'
+                )
             questions[question.id] = question
         except ValueError as error:
             faults.append((number, str(error)))
     raise_faults(path, faults)
     if not questions:
-        raise BenchError(f'{path} is empty; add lines like {{"question": "...", "answers": ["..."]}}.')
+        raise BenchError(
+            f'{path} is empty; add lines like {{"question": "...", "answers": ["..."]}}.'
+        )
     return list(questions.values())
 
 

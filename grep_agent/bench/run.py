@@ -14,13 +14,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from grep_agent import prompts
-from grep_agent.api import answer_question
-from grep_agent.bench.log import Key, Run
+from grep_agent.api import answer_question, open_model
+from grep_agent.bench.log import Key, Run, open_run, read_run
 from grep_agent.bench.questions import Question
+from grep_agent.bench.score import score
 from grep_agent.bench.suite import Corpus, Suite, gold_passage
 from grep_agent.errors import ModelError
 from grep_agent.model.protocol import Json, Model
-from grep_agent.records import Budget
+from grep_agent.model.weights import DEFAULT_MODEL
+from grep_agent.records import Budget, Progress
 from grep_agent.strategies import STRATEGIES, gold
 from grep_agent.tools.helped import HelpedToolbox
 from grep_agent.tools.toolbox import Search
@@ -31,42 +33,59 @@ _ERRORS_IN_A_ROW = 8  # then the server is taken for dead
 
 @dataclass(frozen=True)
 class Plan:
-    """All that decides the answers of a run. `search` names its models, if it is on."""
+    """All that decides the answers of a run."""
 
     suite: Suite
     strategy: str
-    model: str
+    url: str | None
+    model: str | None
     budget: Budget
     runs: int
     seed: int
-    search: str | None = None
+    search: Search | None = None
 
-    def settings(self) -> Json:
+    def settings(self, model: str) -> Json:
         corpora = self.suite.corpora
         wording = [text for name, text in vars(prompts).items() if name.isupper()]
         return {
             "suite": self.suite.name,
             "strategy": self.strategy,
-            "search": self.search,
-            "model": self.model,
+            "search": self.search.name if self.search else None,
+            "model": model,
             "budget": asdict(self.budget),
             "runs": self.runs,
             "seed": self.seed,
-            "corpora": [{"size": c.size, "questions": [q.id for q in c.questions]} for c in corpora],
+            "corpora": [
+                {"size": c.size, "questions": [q.id for q in c.questions]} for c in corpora
+            ],
             "prompts": _digest([wording, HelpedToolbox(corpora[0].shelf).schemas()]),
-            "questions": _digest([vars(question) | {"line": 0} for question in self.suite.questions]),
+            "questions": _digest(
+                [vars(question) | {"line": 0} for question in self.suite.questions]
+            ),
             "texts": self.suite.texts,
         }
 
-    def as_run(self, folder: Path | None, server: str) -> Run:
+    def as_run(self, folder: Path | None) -> Run:
         """By default in a folder named after the settings, so that the same command resumes."""
-        settings = self.settings()
+        model = self._model_name()
+        settings = self.settings(model)
         sizes = "+".join(str(corpus.size) for corpus in self.suite.corpora)
         name = f"{self.suite.name}-{self.strategy}{'+search' if self.search else ''}-{sizes}"
-        name = re.sub(r"[^\w+.-]+", "-", f"{name}-{self.model.rpartition('/')[2]}")[:100]
+        name = re.sub(r"[^\w+.-]+", "-", f"{name}-{model.rpartition('/')[2]}")[:100]
         folder = folder or Path("runs", f"{name}-{_digest(settings)[:8]}")
-        context = {"commit": _commit(), "hardware": _hardware(), "server": server}
+        context = {
+            "commit": _commit(),
+            "hardware": _hardware(),
+            "engine": "server" if self.url else "embedded",
+        }
         return Run(folder, settings, context, {q.id: q for q in self.suite.questions}, {})
+
+    def _model_name(self) -> str:
+        if self.url and not self.model:
+            with open_model(self.url, None) as model:
+                return model.name()
+        name = self.model or DEFAULT_MODEL
+        return Path(name).name if name.lower().endswith(".gguf") else name
 
 
 @dataclass(frozen=True)
@@ -82,23 +101,45 @@ class Job:
         return self.corpus.size, self.question.id, self.repeat
 
 
-def jobs_of(plan: Plan) -> list[Job]:
-    """A question's repeats follow each other, so that a server can reuse what it has read."""
-    return [
+def run_bench(
+    plan: Plan,
+    folder: Path | None,
+    in_flight: int,
+    progress: Progress,
+    notify: Callable[[str], None],
+) -> Run:
+    """Ask whatever the run folder has no answer to yet. No model is loaded if that is nothing."""
+    # A question's repeats follow each other, so that a server can reuse what it has read.
+    jobs = [
         Job(corpus, question, repeat)
         for corpus in plan.suite.corpora
         for question in corpus.questions
         for repeat in range(1, plan.runs + 1)
     ]
+    with open_run(plan.as_run(folder)) as (run, append):
+        verdicts = {
+            key: score(run.questions[key[1]], row["result"]).verdict
+            for key, row in run.rows.items()
+        }
+        verdicts = {key: verdict for key, verdict in verdicts.items() if verdict != "error"}
+        waiting = [job for job in jobs if job.key not in verdicts]
+        notify(f"{run.folder}: {len(waiting)} of {len(jobs)} answers to go.")
+        if waiting:
+            with open_model(plan.url, plan.model, progress, notify) as model:
+                started = time.monotonic()
+                progress("Asking", len(verdicts), len(jobs))
+                for done, row in enumerate(_answer_jobs(plan, waiting, model, in_flight), 1):
+                    append(row)
+                    key = row["corpus"], row["question"], row["repeat"]
+                    verdicts[key] = score(run.questions[key[1]], row["result"]).verdict
+                    correct = list(verdicts.values()).count("correct")
+                    left_min = (time.monotonic() - started) / done * (len(waiting) - done) / 60
+                    status = f"{correct} of {len(verdicts)} correct, about {left_min:.0f} min left"
+                    progress(f"Asking · {status}", len(verdicts), len(jobs))
+        return read_run(run.folder)
 
 
-def is_finished(run: Run, job: Job) -> bool:
-    return job.key in run.rows and run.rows[job.key]["result"]["stop"] != "error"
-
-
-def answer_jobs(
-    plan: Plan, jobs: Sequence[Job], model: Model, search: Search | None, in_flight: int
-) -> Iterator[Json]:
+def _answer_jobs(plan: Plan, jobs: Sequence[Job], model: Model, in_flight: int) -> Iterator[Json]:
     """A row for each job, as it finishes."""
 
     def answer(job: Job) -> Json:
@@ -110,7 +151,14 @@ def answer_jobs(
         else:
             strategy = STRATEGIES[plan.strategy]
         result = answer_question(
-            question.question, shelf, model, strategy, question.works, plan.budget, seed, search
+            question.question,
+            shelf,
+            model,
+            strategy,
+            question.works,
+            plan.budget,
+            seed,
+            plan.search,
         )
         size, name, repeat = job.key
         row = {"corpus": size, "question": name, "repeat": repeat, "seed": seed}

@@ -107,10 +107,15 @@ def _holder(question: Question, shelf: Shelf, works: Sequence[str]) -> Hit | Non
     for answer in question.answers:
         pieces = [r"\W?".join(word) if word.isdigit() else word for word in words(answer)]
         core = pieces[1:] if len(pieces) > 1 and not names(answer, words(answer)[:1]) else pieces
-        for pattern in filter(None, (r"\W*".join(pieces), r"\W*".join(core), max(pieces, key=len, default=""))):
+        for pattern in filter(
+            None, (r"\W*".join(pieces), r"\W*".join(core), max(pieces, key=len, default=""))
+        ):
             for limit in (5, _GOLD_CANDIDATES):
                 for hit in library.grep(shelf, pattern, works=works, limit=limit).hits:
-                    if names(hit.snippet, [answer]) or f" {' '.join(words(answer))} " in f" {' '.join(words(hit.snippet))} ":
+                    if (
+                        names(hit.snippet, [answer])
+                        or f" {' '.join(words(answer))} " in f" {' '.join(words(hit.snippet))} "
+                    ):
                         return hit
     return None
 
@@ -132,16 +137,22 @@ def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShe
     catalog = scan(shelf)
     faults = []
     for question in questions:
-        unmatched = [edit[0] for edit in question.edits if (question.file, edit) not in shelf.matched]
+        unmatched = [
+            edit[0] for edit in question.edits if (question.file, edit) not in shelf.matched
+        ]
         try:
             catalog.select(question.works)
         except LocationError as error:
             faults.append((question.line, str(error).rstrip(".")))
             continue
         if unmatched:
-            faults.append((question.line, f'the edit of "{unmatched[0]}" matches nothing in {question.file}'))
+            faults.append(
+                (question.line, f'the edit of "{unmatched[0]}" matches nothing in {question.file}')
+            )
         elif question.answers and not _is_answered(question, shelf):
-            faults.append((question.line, f'the answer "{question.answers[0]}" is nowhere in the texts'))
+            faults.append(
+                (question.line, f'the answer "{question.answers[0]}" is nowhere in the texts')
+            )
     raise_faults(path, faults)
 
 

@@ -62,7 +62,9 @@ class Client:
         metadata = (e.get("meta") or {} for e in self._listing or () if e.get("id") == name)
         counts = [meta["n_params"] for meta in metadata if "n_params" in meta] or [
             float(size) * (1e9 if unit == "b" else 1e6)
-            for size, unit in re.findall(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", name.lower())
+            for size, unit in re.findall(
+                r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", name.lower()
+            )
         ]
         return max(counts) < _SMALL_PARAMETERS if counts else "smollm" in name.lower()
 
@@ -79,7 +81,9 @@ class Client:
                 ) from None
         cause = wire.error_message(response.text)
         if _TOO_LONG.search(response.text):
-            raise PromptTooLongError(f"The prompt is too long ({cause}); raise the server's window.")
+            raise PromptTooLongError(
+                f"The prompt is too long ({cause}); raise the server's window."
+            )
         if response.status_code in (400, 422) and self._stop_sending(response.text):
             return self.complete(request)
         raise ModelError(
@@ -222,7 +226,9 @@ def _root(url: str) -> str:
     except httpx.InvalidURL:
         parsed = httpx.URL()
     if parsed.scheme not in ("http", "https") or not parsed.host:
-        raise ModelError(f'"{url}" is not a server\'s address; write it like http://localhost:8000.')
+        raise ModelError(
+            f'"{url}" is not a server\'s address; write it like http://localhost:8000.'
+        )
     return re.sub(r"(/v1(/chat/completions)?)?/*$", "", address)
 
 

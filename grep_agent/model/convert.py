@@ -51,7 +51,9 @@ def convert(checkpoint: Path, target: Path, advance: Callable[[int, int], None])
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
     for done, (name, stored) in enumerate(tensors.items(), 1):
-        writer.write_tensor_data(_quantize(_reorder(name, stored, config), _precision(name, stored)))
+        writer.write_tensor_data(
+            _quantize(_reorder(name, stored, config), _precision(name, stored))
+        )
         advance(done, len(tensors))
     writer.close()
 

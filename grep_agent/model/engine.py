@@ -35,11 +35,17 @@ _KEPT_PREFIXES = 10
 class EngineClient(Client):
     """Saves the engine's state after each task's instructions, so they are read only once."""
 
-    def __init__(self, url: str, model: str, api_key: str, build: object) -> None:
+    def __init__(
+        self, url: str, model: str, api_key: str, build: object, process: subprocess.Popen[bytes]
+    ) -> None:
         super().__init__(url, model, api_key)
+        self._process = process
         self._build = build
         self._prefix: object = None
         self._turn = threading.RLock()
+
+    def is_running(self) -> bool:
+        return self._process.poll() is None
 
     def complete(self, request: Request) -> Reply:
         prefix = [*request.messages[: request.prefix_length], {"role": "user", "content": "?"}]
@@ -70,9 +76,9 @@ class EngineClient(Client):
 @contextlib.contextmanager
 def run_engine(
     weights: Path, binary: str | None, address: tuple[str, int] | None = None
-) -> Iterator[Client]:
+) -> Iterator[EngineClient]:
     """With no `address`, on a free loopback port and behind a key that only the client has."""
-    name, port = address or ("127.0.0.1", _free_port())
+    name, port = _claim(*address or ("127.0.0.1", 0))
     key = os.environ.get("GREP_AGENT_API_KEY", "") if address else secrets.token_hex(16)
     threads = min(core_count(), _MAX_THREADS)
     launch = host.Launch(
@@ -90,7 +96,7 @@ def run_engine(
             stderr=log,
             start_new_session=True,  # in a chat, Ctrl-C is for the question alone
         ) as process,
-        contextlib.closing(EngineClient(url, launch.name, key, build)) as client,
+        contextlib.closing(EngineClient(url, launch.name, key, build, process)) as client,
     ):
         assert process.stdin
         process.stdin.write(json.dumps(asdict(launch)).encode() + b"\n")
@@ -146,9 +152,16 @@ def _becomes_ready(url: str, process: subprocess.Popen[bytes]) -> bool:
     return False
 
 
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+def _claim(name: str, port: int) -> tuple[str, int]:
+    """Port 0 stands for any that is free. Another server on the port would pass for ours."""
+    try:
+        family = socket.AF_INET6 if ":" in name else socket.AF_INET
+        with socket.create_server((name, port), family=family) as probe:
+            return name, probe.getsockname()[1]
+    except OSError as error:
+        raise ModelError(
+            f"Nothing can listen on {name}:{port} ({error.strerror}); choose another --host or --port."
+        ) from None
 
 
 def _folder() -> Path:

@@ -44,4 +44,6 @@ def gold(passage: Passage | None) -> Callable[[Inquiry], Finding]:
 def _read_once(inquiry: Inquiry, source: str, passages: Sequence[Passage]) -> Finding:
     shown = present(inquiry, source, inquiry.question, passages)
     reply = read_passages(inquiry, prompts.READ, shown).text
-    return Finding("declined") if declines(reply) else Finding("answered", parse(reply).text or reply)
+    return (
+        Finding("declined") if declines(reply) else Finding("answered", parse(reply).text or reply)
+    )

@@ -67,6 +67,7 @@ def _lead(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
     for shown, passages in leads:
         if passages and (accepted := _read(inquiry, judge, shown)):
             return accepted
+        judge.raise_bar()
     return None
 
 
@@ -86,6 +87,7 @@ def _with_rival(inquiry: Inquiry, leads: Leads, judge: Judge, accepted: Accepted
     own, answer = accepted.passages[0], accepted.claim.answer
     if overview.names_work(leads.query, own.start.title) or inquiry.is_nearly_spent():
         return [accepted]
+    judge.raise_bar()
     least = max(judge.citer.relevance(own.text), _RIVAL_RELEVANCE)
     for place, passage in enumerate(leads.ranked[:_BATCH]):
         if passage.start.work == own.start.work or judge.citer.relevance(passage.text) < least:

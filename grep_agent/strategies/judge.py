@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import regex
 
@@ -24,7 +24,9 @@ from library.shelf import scan
 
 # On the development questions, right answers nearly all cleared both, and wrong ones seldom did.
 LEAST_CONFIDENCE = 0.25
-LEAST_AGREEMENT = 0.8
+LEAST_AGREEMENT = 0.7
+LEAST_LATE_AGREEMENT = 0.9  # each further try is one more chance to be fooled
+_MAX_BRIEF_WORDS = 25
 _NAME = regex.compile(r"(?<=[\w,] |')\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
 
 
@@ -45,7 +47,11 @@ class Judge:
         self._is_foreign = is_foreign
         self._checker = Checker(inquiry.question, self._is_ordinary)
         self.citer = Citer(inquiry.tools.shelf, self._checker, query)
+        self._least_agreement = LEAST_AGREEMENT
         self.problem = ""
+
+    def raise_bar(self) -> None:
+        self._least_agreement = LEAST_LATE_AGREEMENT
 
     def ground(self, reply: Reply, *, is_prose: bool) -> Accepted | None:
         """Find each sentence of the reply in the passages, or refuse it. No model is asked."""
@@ -53,10 +59,12 @@ class Judge:
         if reply.cut_off:
             drafts = drafts[:-1]
         if not drafts:
-            return self._refuse("it gives no finished answer")
+            self._refuse("it gives no finished answer")
+            return None
         answer = " ".join(draft.text for draft in drafts)
         if self._checker.repeats_question(answer):
-            return self._refuse("it only repeats the question")
+            self._refuse("it only repeats the question")
+            return None
         citations: list[Citation] = []
         sources: list[Passage] = []
         for draft in drafts:
@@ -70,7 +78,10 @@ class Judge:
         return Accepted(Claim(answer, tuple(citations)), tuple(dict.fromkeys(sources)))
 
     def is_sure(self, reply: Reply) -> bool:
-        """A model that is guessing spreads its first word over many."""
+        """A model that is guessing copies at length, or spreads its first word over many."""
+        if len(reply.text.split()) > _MAX_BRIEF_WORDS:
+            self._refuse("it copies a passage instead of answering")
+            return False
         if reply.odds and max(odds for _, odds in reply.odds) < LEAST_CONFIDENCE:
             self._refuse("the model is only guessing")
             return False
@@ -79,10 +90,14 @@ class Judge:
     def is_on_subject(self, accepted: Accepted) -> bool:
         """A work that never mentions whom the question is about cannot answer it."""
         votes = language_votes(self._query)
-        if not accepted.passages or votes["german"] == max(votes.values()) > 0:  # all nouns are capitals
+        if (
+            not accepted.passages or votes["german"] == max(votes.values()) > 0
+        ):  # all nouns are capitals
             return True
         books = scan(self._inquiry.tools.shelf).select(p.start.work for p in accepted.passages)
-        labels = [fold(f"{b.file} {b.outline.title} {b.outline.folded_headings}").encode() for b in books]
+        labels = [
+            fold(f"{b.file} {b.outline.title} {b.outline.folded_headings}").encode() for b in books
+        ]
         texts = [*labels, *(book.folded for book in books)]
         asked = fold(self._inquiry.question)
         names = [name for name in _NAME.findall(self._query) if fold(name) in asked]
@@ -108,48 +123,60 @@ class Judge:
             sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
             for spellings in (("yes", "oui"), ("no", "non"))
         )
-        agrees = yes >= (yes + no) * LEAST_AGREEMENT if yes + no else fold(reply.text) not in ("no", "non")
+        agrees = (
+            yes >= (yes + no) * self._least_agreement
+            if yes + no
+            else fold(reply.text) not in ("no", "non")
+        )
         if not agrees:
             self._refuse("on a second look, the passage does not say so")
         return agrees
 
     def _support(self, draft: Draft, *, is_prose: bool) -> Sequence[Passage] | None:
-        """The fewest passages that bear a sentence out. Small models often cite the wrong id."""
+        """The fewest passages that bear a sentence out: none, if a tool's titles and totals do."""
         evidence = self._inquiry.tools.evidence
+        shown = list(evidence.passages.values())
         cited = [evidence.passages[number] for number in draft.ids if number in evidence.passages]
         is_quoting = not is_prose and not self._is_foreign
 
-        def missing(passages: Sequence[Passage]) -> list[str]:
-            sources = [f"{p.start.title}\n{p.heading}\n{p.text}" for p in passages]
-            return self._checker.unsupported(draft.text, sources, is_quoting=is_quoting)
+        def missing(passages: Sequence[Passage], facts: Sequence[str] = ()) -> list[str]:
+            sources = [*facts, *(f"{p.start.title}\n{p.heading}\n{p.text}" for p in passages)]
+            return self._checker.unsupported(
+                draft.text, sources, is_quoting=is_quoting and not facts
+            )
 
-        def fit(passages: Sequence[Passage]) -> tuple[int, int, bool]:
+        def fit(passages: Sequence[Passage]) -> tuple[int, int, int, bool]:
             text = "\n".join(passage.text for passage in passages)
-            return self.citer.overlap(draft.text, text), self.citer.relevance(text), passages[0] in cited
+            with_title = self.citer.overlap(draft.text, f"{text}\n{passages[0].start.title}")
+            overlap, relevance = self.citer.overlap(draft.text, text), self.citer.relevance(text)
+            return with_title, overlap, relevance, passages[0] in cited
 
-        singles = [[passage] for passage in evidence.passages.values()]
-        trusts_ids = not self._inquiry.model.is_small()
-        groups = [[cited] if cited and trusts_ids else [], singles, list(combinations(cited, 2)), [cited] if cited else []]
-        told = [*evidence.facts, *(f"{p.start.title}, {p.start.chapter}" for p in cited)]
-        is_told = bool(evidence.facts) and not self._checker.unsupported(draft.text, told, is_quoting=False)
-        if is_told and not cited and self.citer.overlap(draft.text, "\n".join(told)):
+        is_told = evidence.facts and self.citer.overlap(draft.text, "\n".join(evidence.facts))
+        if is_told and not cited and not missing([], evidence.facts):
             return []
-        needs_no_overlap = self._is_foreign or is_yes_or_no(draft.text)
-        for options in groups:
-            if fitting := [option for option in options if not missing(option)]:
-                best = max(fitting, key=fit)
-                if fit(best)[0]:
-                    return best
-                if needs_no_overlap and cited and not missing(cited):
-                    return cited
-        lacking = missing(cited or [passage for (passage,) in singles])
-        if is_told and lacking:
+        as_cited = [cited] if cited else []
+        # A small model often cites the wrong id, so for it the best passage comes before its own.
+        choices: list[Sequence[Sequence[Passage]]] = [
+            [] if self._inquiry.model.is_small() else as_cited,
+            [[passage] for passage in shown],
+            list(combinations(cited, 2)),
+            as_cited,
+        ]
+        for options in choices:
+            best = max((option for option in options if not missing(option)), key=fit, default=None)
+            if best and fit(best)[0]:
+                return best
+        shares_no_word = self._is_foreign or is_yes_or_no(draft.text)
+        if (is_told and not missing(cited, evidence.facts)) or (
+            cited and shares_no_word and not missing(cited)
+        ):
             return cited
-        self._refuse(f"no passage has {', '.join(lacking)}" if lacking else "no one passage states it")
+        lacking = ", ".join(missing(cited or shown))
+        self._refuse(f"no passage has {lacking}" if lacking else "no one passage states it")
         return None
 
     def _is_ordinary(self, word: str) -> bool:
-        """Whether a sentence's first word is no name: texts in its language have it in lower case."""
+        """Whether a sentence's first word is no name, since the texts have it in lower case."""
         tools = self._inquiry.tools
         hits = library.grep(tools.shelf, word, works=tools.scope, limit=30).hits
         return any(re.search(rf"\b{re.escape(word)}", hit.snippet) for hit in hits)
@@ -163,6 +190,6 @@ def _sentences(reply: str) -> list[Draft]:
     """An id may stand on either side of its sentence's full stop."""
     marked = re.sub(r"([.!?])((?: ?\[[\d, ]+\])+)", r"\2\1", reply)
     ends = [0, *sentence_ends(marked), len(marked)]
-    drafts = [parse(marked[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+    drafts = [parse(marked[start:end]) for start, end in pairwise(ends)]
     all_ids = parse(reply).ids
     return [Draft(d.text, d.ids or all_ids) for d in drafts if any(map(str.isalnum, d.text))]

@@ -58,7 +58,9 @@ class Leads:
             sample = book.folded[middle : middle + _SAMPLE_BYTES].decode(errors="ignore")
             language, votes = language_votes(sample).most_common(1)[0]
             if votes >= _FEWEST_VOTES and max(asked.values()) > 2 * asked[language]:
-                unknown = [word for word in words(self.query) if f" {word} ".encode() not in book.folded]
+                unknown = [
+                    word for word in words(self.query) if f" {word} ".encode() not in book.folded
+                ]
                 if len(unknown) * 3 > len(words(self.query)):
                     return language
         return None
@@ -72,7 +74,9 @@ class Leads:
         translated = self._search()
         places = {(passage.start.work, passage.start.chapter) for passage in translated}
         spare = [p for p in as_asked[:1] if (p.start.work, p.start.chapter) not in places]
-        self.ranked = [*translated[: self._batch], *spare, *translated[self._batch :]][: self._limit]
+        self.ranked = [*translated[: self._batch], *spare, *translated[self._batch :]][
+            : self._limit
+        ]
 
 
 def present(

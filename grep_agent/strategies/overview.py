@@ -30,7 +30,9 @@ _ON_SHELF = (
     r"y|a-t-il|ai-je|sont|compte|contient|dans|la|le|ma|mon|ce|cette|bibliotheque|dossier|en|tout))*\W*$"
 )
 _COUNT_WORKS = re.compile(rf"^(?:how many|combien (?:y a-t-il )?d[e']) ?{_WORKS}{_ON_SHELF}")
-_LIST_WORKS = re.compile(rf"^(?:which|what|list|liste|quel(?:le)?s)(?: all| the| les| sont| are)* {_WORKS}{_ON_SHELF}")
+_LIST_WORKS = re.compile(
+    rf"^(?:which|what|list|liste|quel(?:le)?s)(?: all| the| les| sont| are)* {_WORKS}{_ON_SHELF}"
+)
 _COUNT_CHAPTERS = re.compile(r"^(?:how many|combien (?:y a-t-il )?de) (?:chapters|chapitres)\b")
 _MENTIONS = re.compile(
     rf"^(?:in |dans )?(?:which|what|quel(?:le)?s?|(?P<count>how many|combien d[e'])) ?{_WORKS} "
@@ -39,7 +41,9 @@ _MENTIONS = re.compile(
 )
 _ARTICLES = re.compile(r"^(?:(?:the|an?|des?|du|les?|la|une?) |[dl]')+")
 _SUMMARY = re.compile(r"\b(?:summar|sum up|resum|what happens in|que se passe-t-il)")
-_CHAPTER = re.compile(r"(?:chapter|chapitre) (\d+)|(\d+)(?:st|nd|rd|th|er|eme|e) (?:chapter|chapitre)")
+_CHAPTER = re.compile(
+    r"(?:chapter|chapitre) (\d+)|(\d+)(?:st|nd|rd|th|er|eme|e) (?:chapter|chapitre)"
+)
 _PROSE = re.compile(
     r"\b(?:why|pourquoi|warum|por que|perche|почему|explain|expliquez?|describe|decri(?:s|vez))\b|为什么|"
     r"\bhow (?:does|did|do|can|could)\b(?!.*\b(?:feel|call|name))|\bwhat happen|\bque se passe|"
@@ -65,9 +69,13 @@ def answer(inquiry: Inquiry) -> Finding | None:
     if _COUNT_WORKS.search(asked) or _LIST_WORKS.search(asked):
         inquiry.use(lambda: inquiry.tools.run(Call("list_works", {})))
         titles = [work.title for work in inquiry.tools.works()]
-        return Finding("answered", str(len(titles)) if _COUNT_WORKS.search(asked) else "; ".join(titles))
+        return Finding(
+            "answered", str(len(titles)) if _COUNT_WORKS.search(asked) else "; ".join(titles)
+        )
     if match := _MENTIONS.search(asked):
-        return _mentions(inquiry, _ARTICLES.sub("", match["subject"]), is_count=bool(match["count"]))
+        return _mentions(
+            inquiry, _ARTICLES.sub("", match["subject"]), is_count=bool(match["count"])
+        )
     chapter = _CHAPTER.search(fold(in_digits(in_digits(inquiry.question, "fr", 0), "en", 0)))
     if _COUNT_CHAPTERS.search(asked) or (chapter and _SUMMARY.search(asked)):
         work = _work_meant(inquiry)
@@ -104,7 +112,9 @@ def _mentions(inquiry: Inquiry, subject: str, *, is_count: bool) -> Finding:
     counts = library.grep(tools.shelf, pattern, works=tools.scope, limit=0).counts
     most_first = sorted(counts, key=lambda count: -count.paragraphs)
     citations = tuple(
-        Citation(h.work, h.title, h.file, h.chapter, h.paragraph, h.snippet, h.line, h.page, h.title)
+        Citation(
+            h.work, h.title, h.file, h.chapter, h.paragraph, h.snippet, h.line, h.page, h.title
+        )
         for count in most_first[:_CITED_WORKS]
         for h in library.grep(tools.shelf, pattern, works=[count.work], limit=1).hits
     )
@@ -125,7 +135,9 @@ def _summary(inquiry: Inquiry, work: Work, chapter: int) -> Finding:
         passages = [passages[round(number * step)] for number in range(_SUMMARY_PASSAGES)]
     arguments = {"work": work.id, "chapter": chapter}
     summary = f"{work.title}, {counted(len(passages), 'passage')}"
-    shown = inquiry.use(lambda: Step("tool", "read", summary, arguments, for_prompt(tools.show(passages))))
+    shown = inquiry.use(
+        lambda: Step("tool", "read", summary, arguments, for_prompt(tools.show(passages)))
+    )
     reply = read_passages(inquiry, prompts.SUMMARISE, shown)
     judge = Judge(inquiry, inquiry.question, is_foreign=True)
     accepted = None if declines(reply.text) else judge.ground(reply, is_prose=True)

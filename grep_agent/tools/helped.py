@@ -32,7 +32,9 @@ class HelpedToolbox(Toolbox):
         if found.total:
             return self._show_hits(found, self._most_relevant(found.hits))
         with contextlib.suppress(PatternError):
-            found = library.grep(self.shelf, pattern, works=works, limit=self.ranked_hits, ranked=True)
+            found = library.grep(
+                self.shelf, pattern, works=works, limit=self.ranked_hits, ranked=True
+            )
         return self._show_hits(found, note="no exact hit; closest: " if found.hits else "")
 
     def _most_relevant(self, hits: tuple[Hit, ...]) -> list[Hit]:

@@ -36,7 +36,9 @@ def bind(function: Callable[..., str], given: Mapping[str, Any]) -> dict[str, An
         if given.get(name) not in (None, ""):
             bound[name] = _convert(name, given[name], parameter.annotation)
         elif parameter.default is parameter.empty:
-            raise CallError(f'{function.__name__} needs "{name}"; call it again with that argument.')
+            raise CallError(
+                f'{function.__name__} needs "{name}"; call it again with that argument.'
+            )
     return bound
 
 

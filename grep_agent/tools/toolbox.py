@@ -19,7 +19,9 @@ _MAX_COUNTED_WORKS = 40
 
 
 class Search(Protocol):
-    """Hybrid search, which has the shape of ranked grep."""
+    """Hybrid search, which has the shape of ranked grep. `name` tells its models."""
+
+    name: str
 
     def __call__(self, shelf: Shelf, query: str, *, works: Sequence[str], limit: int) -> Hits: ...
 
@@ -136,7 +138,9 @@ class Toolbox:
             summary = f"{counted(found.total, 'hit')} in {counted(len(found.counts), 'work')}"
             head = self._facts(summary, [f"{count.title}: {count.paragraphs}" for count in most])
         else:
-            head = self._summary = note + (counted(len(passages), "passage") if passages else "no hit")
+            head = self._summary = note + (
+                counted(len(passages), "passage") if passages else "no hit"
+            )
         return f"{head}\n\n{self.show(passages)}".strip()
 
     def _facts(self, summary: str, lines: list[str]) -> str:

@@ -138,11 +138,17 @@ class Cutter:
         for places in map(self._terms_in, sentences):
             for number, found in places.items():
                 word = self._terms[number].word
-                if any(text.startswith(word) and not text[len(word) :].isalpha() for _, text in found):
+                if any(
+                    text.startswith(word) and not text[len(word) :].isalpha() for _, text in found
+                ):
                     exact.add(number)
             pairs |= self._pairs(spot, places)
         heading = spot.book.outline.headings[spot.book.chapter_of(core.index)]
-        in_heading = self._pairs(spot, self._terms_in(Sentence(core.index, 0, heading)))
+        # A heading that shares a phrase with the question vouches for its whole chapter.
+        in_heading = (
+            min(spot.rarity[list(pair)])
+            for pair in self._pairs(spot, self._terms_in(Sentence(core.index, 0, heading)))
+        )
         stems = tuple(term.stem for term in self._terms)
         new_name = any(not fold(n).startswith(stems) for n in _NAME_OR_NUMBER.findall(core.text))
         weights = self._weights
@@ -151,7 +157,7 @@ class Cutter:
             + weights.in_sentence * self._worth(spot, [core])
             + weights.exact_form * sum(spot.rarity[number] for number in sorted(exact))
             + weights.word_pairs * len(pairs)
-            + weights.heading_pair * max((min(spot.rarity[list(p)]) for p in in_heading), default=0)
+            + weights.heading_pair * max(in_heading, default=0)
             + weights.new_name * new_name
             - weights.contents_list * _lists_headings(spot.book, sentences)
         )

@@ -94,10 +94,12 @@ def _visit_likely_works(
     for number in np.argsort(-likelihoods, kind="stable"):
         book = books[number]
         sought = wanted & ((counts[number] > 0) | [term.is_whole for term in terms])
-        # Words that name a long work have done their job by now, and would only find its title page.
+        # Words that name a long work have done their job, and would only find its title page.
         is_title = in_titles[number] >= weights.title
         if 1 < is_title.sum() < sought.sum() and len(book.folded) > _LONG_WORK_BYTES:
-            sought &= ~is_title | [term.is_name and term.word in book.outline.folded_titles[0] for term in terms]
+            sought &= ~is_title | [
+                term.is_name and term.word in book.outline.folded_titles[0] for term in terms
+            ]
         occurrences = [
             _occurrences(book.folded, term) if is_sought else _NONE
             for term, is_sought in zip(terms, sought, strict=True)
@@ -152,7 +154,7 @@ def _occurrences(folded: bytes, term: Term) -> Offsets:
     while offset >= 0:
         found.append(offset)
         offset = stringzilla.find(folded, stem, offset + 1)
-    offsets = np.array(found, np.int64)
+    offsets: Offsets = np.array(found, np.int64)
     if term.is_unspaced:
         return offsets
     text = np.frombuffer(folded, np.uint8)

@@ -48,7 +48,9 @@ def terms_of(question: str, weights: Weights) -> list[Term]:
         elif word:
             is_name = match[0][0].isupper() and number > 0
             is_brief = len(word.encode()) <= 2 and not (word.isdigit() or match[0].isupper())
-            is_common = is_brief or len(word) == 1 and word.isalpha() and word.isascii() or word in common
+            is_common = (
+                is_brief or (len(word) == 1 and word.isalpha() and word.isascii()) or word in common
+            )
             (rest if is_common else content).append(Term(word, _stem(word, weights), is_name))
     if not content and not rest:
         raise PatternError("The query has no words; give a few words or a question.")

@@ -1,0 +1,85 @@
+"""Rebuild tables and plots from run folders, scoring every answer again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grep_agent.bench.log import Run
+from grep_agent.bench.report import page, plots
+from grep_agent.bench.report.groups import Group, groups_of
+from grep_agent.bench.report.tables import Table, runs_table, tables_of
+from grep_agent.errors import BenchError
+from grep_agent.model.protocol import Json
+from grep_agent.untrusted import for_markdown
+
+
+@dataclass(frozen=True)
+class Report:
+    groups: list[Group]
+    tables: list[Table]
+
+    def errors(self) -> list[str]:
+        answers = (each for group in self.groups for each in group.answers)
+        return [each.result["error"] for each in answers if each.score.verdict == "error"]
+
+    def as_json(self) -> Json:
+        return {"results": [_result(group) for group in self.groups]}
+
+
+def build_report(runs: Sequence[Run]) -> Report:
+    groups = groups_of(runs)
+    return Report(groups, tables_of(groups))
+
+
+def write_report(report: Report, folder: Path, with_traces: bool) -> Path:
+    """Write report.md, report.html and the plots, and give the page's path."""
+    drawn = {
+        "accuracy-by-size.svg": plots.by_size(report.groups),
+        "accuracy-by-tokens.svg": plots.by_tokens(report.groups),
+    }
+    tables = [*report.tables, runs_table(report.groups)]
+    first, *others = map(_markdown, tables)
+    images = " ".join(f"![{name[:-4].replace('-', ' ')}]({name})" for name in drawn)
+    files = drawn | {
+        "report.md": "\n\n".join(["# grep-agent bench", first, images, *others]) + "\n",
+        "report.html": page.render(tables, drawn.values(), report.groups if with_traces else ()),
+    }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_text(content, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise BenchError(
+            f"The report cannot be written in {folder} ({error.strerror}); "
+            "run grep-agent report with another --out."
+        ) from None
+    return folder / "report.html"
+
+
+def _result(group: Group) -> Json:
+    estimate = group.accuracy()
+    return {
+        "strategy": group.run.settings["strategy"],
+        "corpus": group.corpus,
+        "answers": len(group.answers),
+        "correct": group.count("correct"),
+        "wrong": group.count("wrong"),
+        "not_found": group.count("not_found"),
+        "errors": group.count("error"),
+        "seen": sum(each.score.seen for each in group.answers),
+        "search": bool(group.run.settings["search"]),
+        "model": group.run.settings["model"],
+        "accuracy": estimate and estimate.value,
+        "interval": estimate and [estimate.low, estimate.high],
+        "failures": Counter(each.score.failure for each in group.answers if each.score.failure),
+    }
+
+
+def _markdown(table: Table) -> str:
+    def row(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(for_markdown, cells))} |"
+
+    rule = "".join("|---" if n < table.labels else "|--:" for n in range(len(table.columns))) + "|"
+    body = "\n".join([row(table.columns), rule, *map(row, table.rows)])
+    return f"## {table.title}\n\n{body}\n\n{table.note}".strip()

@@ -1,0 +1,121 @@
+"""The bench and its report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Option
+
+from grep_agent.cli import options
+from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.output import notify, print_json, progress_bars
+from grep_agent.records import Budget, Progress
+
+if TYPE_CHECKING:
+    from grep_agent.bench.log import Run
+
+
+def bench(
+    runs: Annotated[int, Option(min=1, metavar="N", help="Repeats of each question.")] = 5,
+    corpus: Annotated[
+        str | None,
+        Option(metavar="N[,N...]", help="Library sizes, such as opening,1,7,33. By default, all."),
+    ] = None,
+    questions: Annotated[
+        str,
+        Option(metavar="FILE", help="A question file, or samples, verne-dev or verne-held-out."),
+    ] = "nautilus-16",
+    out: Annotated[Path | None, Option(metavar="DIR", help="The run folder.")] = None,
+    use_search: options.UseSearch = False,
+    strategy: Annotated[
+        Literal["checked", "plain", "oneshot", "gold"],
+        Option(help="oneshot has no loop, and gold is handed the right passage."),
+    ] = "checked",
+    jobs: Annotated[int, Option(min=1, metavar="N", help="Questions in flight at once.")] = 1,
+    seed: Annotated[int, Option(metavar="N", help="Each repeat's seed is made from this.")] = 0,
+    url: options.Url = None,
+    model: options.ModelName = None,
+    max_calls: options.MaxCalls = Budget.tool_calls,
+    max_prompt_tokens: options.MaxPromptTokens = Budget.prompt_tokens,
+    max_output_tokens: options.MaxOutputTokens = Budget.output_tokens,
+    max_seconds: options.MaxSeconds = 0,
+    texts: options.Texts = DEFAULT_TEXTS,
+    as_json: options.AsJson = False,
+) -> None:
+    """Ask questions with known answers, and score them. The same command resumes a run.
+
+    \b
+    Examples:
+      grep-agent bench --runs 5 --corpus 33
+      grep-agent bench --runs 1 --questions samples
+    """
+    from grep_agent.bench.run import Plan, run_bench
+    from grep_agent.bench.suite import load_suite
+    from grep_agent.search import prepared_search
+
+    budget = Budget(
+        tool_calls=max_calls,
+        prompt_tokens=max_prompt_tokens,
+        output_tokens=max_output_tokens,
+        seconds=max_seconds or None,
+    )
+    with progress_bars() as progress:
+        suite = load_suite(questions, texts, corpus, progress)
+        shelves = [each.shelf for each in suite.corpora]
+        search = prepared_search(shelves, (), progress) if use_search else None
+        plan = Plan(suite, strategy, url, model, budget, runs, seed, search)
+        run = run_bench(plan, out, jobs, _with_every_answer(progress), notify)
+    _publish([run], run.folder, as_json)
+
+
+def report(
+    run_folders: Annotated[list[Path], typer.Argument(metavar="RUN_DIR...", help="Run folders.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write. By default, the first run folder.")
+    ] = None,
+    figures_only: Annotated[
+        bool, Option("--figures-only", help="Leave out traces and questions, for publishing.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score runs again with no model, and write their tables as Markdown and HTML.
+
+    \b
+    Example:
+      grep-agent report runs/* --out comparison
+    """
+    from grep_agent.bench.log import read_run
+
+    runs = [read_run(folder) for folder in dict.fromkeys(run_folders)]
+    _publish(runs, out or run_folders[0], as_json, with_traces=not figures_only)
+
+
+def _with_every_answer(progress: Progress) -> Progress:
+    """A log that is followed for an hour wants more than a line for each tenth."""
+    import sys
+
+    def update(task: str, done: int, total: int) -> None:
+        if " · " in task and not sys.stderr.isatty():
+            notify(task)
+        else:
+            progress(task, done, total)
+
+    return update
+
+
+def _publish(runs: list["Run"], folder: Path, as_json: bool, with_traces: bool = True) -> None:
+    from grep_agent.bench.report import build_report, write_report
+    from grep_agent.cli.tables import show_table
+
+    built = build_report(runs)
+    page = write_report(built, folder, with_traces)
+    if as_json:
+        print_json({**built.as_json(), "folder": str(folder)})
+    else:
+        for table in built.tables:
+            show_table(table)
+    if errors := built.errors():
+        notify(
+            f"{len(errors)} ended in an error; the same bench command asks them again. {errors[-1]}"
+        )
+    notify(f"Plots and traces: {page}")

@@ -1,0 +1,116 @@
+"""Print for a person or a program. Colour is for terminals, and text never acts as markup."""
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from grep_agent.records import Progress
+from grep_agent.untrusted import for_terminal
+from library import Shelf, Skipped
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Text, or text and its rich style.
+Piece = str | tuple[str, str]
+_SKIPPED_NAMED = 5
+
+
+@cache
+def console(stream: TextIO) -> "Console":
+    from rich.console import Console
+
+    return Console(file=stream, markup=False, emoji=False, highlight=False)
+
+
+def say(*pieces: Piece, indent: str = "", stream: TextIO | None = None) -> None:
+    """One paragraph. On a terminal it is wrapped, and `indent` starts each of its lines."""
+    stream = stream or sys.stdout
+    styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    styled = [(for_terminal(text), style) for text, style in styled]
+    if not stream.isatty():  # rich would double the time of a piped grep
+        lines = "".join(text for text, _ in styled).split("\n")
+        print("\n".join(indent + line for line in lines), file=stream, flush=stream is sys.stderr)
+        return
+    from rich.text import Text
+
+    screen = console(stream)
+    for line in Text.assemble(*styled).wrap(screen, max(min(screen.width, 100) - len(indent), 20)):
+        line.rstrip()
+        screen.print(Text.assemble((indent, "dim"), line), soft_wrap=True)
+
+
+def notify(message: str) -> None:
+    say((message, "dim"), stream=sys.stderr)
+
+
+def print_json(document: object) -> None:
+    """Records become objects. Only ASCII goes out, so no locale or terminal can damage it."""
+    print(json.dumps(document, default=vars, indent=2 if sys.stdout.isatty() else None))
+
+
+def fail(message: str, as_json: bool) -> int:
+    if as_json:
+        nothing: dict[str, object] = (
+            {"answer": None, "citations": [], "steps": []} if "ask" in sys.argv[1:2] else {}
+        )
+        print_json({"status": "error", "error": message, **nothing})
+    else:
+        say(("Error: ", "bold red"), message, stream=sys.stderr)
+    return 2
+
+
+def skipped_note(skipped: tuple[Skipped, ...]) -> str:
+    names = ", ".join(each.file for each in skipped[:_SKIPPED_NAMED])
+    more = f" and {len(skipped) - _SKIPPED_NAMED} more" if len(skipped) > _SKIPPED_NAMED else ""
+    return f"Skipped, and so not searched: {names}{more}. grep-agent works says why."
+
+
+def place(
+    title: str, chapter: int, paragraph: int, file: str, line: int | None, page: int | None
+) -> list[Piece]:
+    """What `read` needs, and what a person needs to find the passage in the file."""
+    in_file = f"{file}, page {page}" if page else f"{file}:{line}" if line else file
+    return [(title, "cyan"), f", chapter {chapter}, paragraph {paragraph}", (f"  {in_file}", "dim")]
+
+
+def highlighted(text: str, spans: list[tuple[int, int]], style: str = "bold yellow") -> list[Piece]:
+    pieces: list[Piece] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], (text[start:end], style)]
+            done = end
+    return [*pieces, text[done:]]
+
+
+@contextlib.contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar with the time left on a terminal, and elsewhere a line for each tenth."""
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        from grep_agent.cli.bars import Bars
+
+        with contextlib.closing(Bars(console(sys.stderr))) as bars:
+            yield bars.update
+        return
+    shown: dict[str, int] = {}
+
+    def update(task: str, done: int, total: int) -> None:
+        if total >= 10 and shown.get(task, 0) != (tenth := done * 10 // total):
+            shown[task] = tenth
+            notify(f"{task}: {tenth * 10}%")
+
+    yield update
+
+
+def open_texts(texts: Path, progress: Progress) -> Shelf:
+    def reading(done: int, total: int) -> None:
+        if total > 3:  # a file or two is over before a bar could be read
+            progress("Reading new files", done, total)
+
+    return Shelf(texts, progress=reading)

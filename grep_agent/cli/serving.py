@@ -1,0 +1,125 @@
+"""The commands that serve other programs, and the one that checks the set-up."""
+
+import os
+import shlex
+import time
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from grep_agent.cli import options
+from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, say
+from grep_agent.errors import AgentError, ModelError
+from library import Shelf
+
+_STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
+
+
+def doctor(
+    url: options.Url = None,
+    model: options.ModelName = None,
+    texts: options.Texts = DEFAULT_TEXTS,
+    as_json: options.AsJson = False,
+) -> None:
+    """Check the folder, the caches and the model, and say how to fix what fails.
+
+    \b
+    Example:
+      grep-agent doctor --url http://localhost:11434 --model qwen3:8b
+    """
+    from grep_agent.api import open_model
+    from grep_agent.doctor import check_folder, check_model
+
+    checks = []
+    with progress_bars() as progress:
+        stages = (
+            check_folder(open_texts(texts, progress)),
+            check_model(url, model, lambda: open_model(url, model, progress, notify)),
+        )
+        for check in (check for stage in stages for check in stage):
+            checks.append(check)
+            if not as_json:
+                say(
+                    (f"{check.status:8}", _STYLES[check.status]),
+                    (f"{check.name:8}", "bold"),
+                    check.detail,
+                )
+                if check.fix:
+                    say(f"Fix: {check.fix}", indent=" " * 16)
+    failures = [f"{check.detail}; {check.fix}." for check in checks if check.status == "failed"]
+    if as_json:
+        print_json({"checks": checks} | ({"error": failures[0]} if failures else {}))
+    raise typer.Exit(2 if failures else 0)
+
+
+def mcp(use_search: options.UseSearch = False, texts: options.Texts = DEFAULT_TEXTS) -> None:
+    """Offer the four tools to an MCP client, over standard input and output.
+
+    \b
+    Example:
+      grep-agent mcp --texts ~/Books
+    """
+    from grep_agent.mcp_server import build_server
+    from grep_agent.search import open_search
+
+    build_server(Shelf(texts), open_search() if use_search else None).run()
+
+
+def serve(
+    context: typer.Context,
+    model: Annotated[
+        str | None,
+        Option(envvar="GREP_AGENT_MODEL", metavar="NAME", help="A hub name or a GGUF file."),
+    ] = None,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=1, max=65535, metavar="N", help="The port.")] = 8000,
+    only_print: Annotated[
+        bool, Option("--print", "--dry-run", help="Print vLLM's command instead of running it.")
+    ] = False,
+    texts: Annotated[
+        str, Option(hidden=True)
+    ] = "",  # every command takes it; this one reads no text
+) -> None:
+    """Start vLLM, passing other flags on to it. Without a GPU, serve the embedded model.
+
+    \b
+    Example:
+      grep-agent serve --model Qwen/Qwen3-8B --max-model-len 32768
+    """
+    from grep_agent.model.weights import DEFAULT_MODEL
+    from grep_agent.serve import find_vllm, has_gpu, parsers_for, vllm_command
+
+    model = model or DEFAULT_MODEL
+    command = vllm_command(model, host, port, context.args)
+    if not only_print and (model.lower().endswith(".gguf") or not has_gpu()):
+        reason = "This is a GGUF file" if model.lower().endswith(".gguf") else "No GPU was found"
+        unused = f" vLLM's flags are not used: {shlex.join(context.args)}" if context.args else ""
+        notify(f"{reason}, so the embedded engine serves {model}.{unused}")
+        _serve_embedded(model, host, port)
+    if not parsers_for(model) and not any("tool-call-parser" in flag for flag in context.args):
+        notify(
+            f"No parser is known for {model}, so hermes is tried; --tool-call-parser changes it."
+        )
+    if only_print:
+        say(shlex.join(command))
+    elif vllm := find_vllm():
+        os.execv(vllm, command)
+    else:
+        raise AgentError('vLLM is not installed; in the checkout, run pip install ".[vllm]".')
+
+
+def _serve_embedded(model: str, host: str, port: int) -> None:
+    from grep_agent.model.engine import choose_binary, run_engine
+    from grep_agent.model.weights import get_weights
+
+    with progress_bars() as progress:
+        weights = get_weights(model, progress, notify)
+    with run_engine(weights, choose_binary(weights, notify), (host, port)) as client:
+        notify(f"Serving until Ctrl-C. To use it: grep-agent ask --url {client.url} QUESTION")
+        while client.is_running():
+            time.sleep(1)
+    raise ModelError(
+        "The engine stopped by itself; check that there is memory enough for the model."
+    )

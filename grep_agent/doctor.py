@@ -1,0 +1,143 @@
+"""Check each thing that an answer depends on, and name the fix for each that fails."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from types import MethodType
+from typing import Literal
+
+import library
+from grep_agent import prompts
+from grep_agent.api import check_askable
+from grep_agent.conversation import Conversation
+from grep_agent.errors import AgentError, DeadlineError
+from grep_agent.model.client import Client
+from grep_agent.model.protocol import Manner, Model, Reply, Request
+from grep_agent.tools.schema import describe
+from grep_agent.tools.toolbox import Toolbox, counted
+from library import LibraryError, Shelf
+from library.cache import TextCache, cache_folder
+
+_ROOMY_WINDOW = 8192
+_PROBE_TIMEOUT_S = 300
+_CODE_WORD = "marmalade"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str
+    fix: str = ""
+
+
+def check_folder(shelf: Shelf) -> Iterator[Check]:
+    try:
+        check_askable(shelf, None, ())
+        listing = library.list_works(shelf)
+    except LibraryError as error:
+        yield _failure("folder", error)
+    else:
+        yield Check("folder", "ok", f"{counted(len(listing.works), 'work')} in {shelf.folder}")
+        for skipped in listing.skipped:
+            cause, _, fix = skipped.reason.partition("; ")
+            yield Check("skipped", "warning", f"{skipped.file}: {cause}", fix)
+    root = cache_folder("")
+    if TextCache().is_writable():
+        size = sum(os.lstat(path).st_size for path in root.rglob("*"))
+        yield Check("cache", "ok", f"{size / 1e6:,.0f} MB in {root}")
+    else:
+        fix = "set XDG_CACHE_HOME to a folder that you can write to"
+        yield Check(
+            "cache", "warning", f"{root} is read-only, so each run reads every file again", fix
+        )
+
+
+def check_model(
+    url: str | None, model: str | None, open_model: Callable[[], AbstractContextManager[Model]]
+) -> Iterator[Check]:
+    """Contacts the configured server and nothing else, so it never downloads a model."""
+    try:
+        if not url:
+            from grep_agent.model.weights import DEFAULT_MODEL, weights_path
+
+            if not weights_path(model or DEFAULT_MODEL).exists():
+                detail = f"{model or DEFAULT_MODEL} is not downloaded yet"
+                yield Check(
+                    "model",
+                    "warning",
+                    detail,
+                    "grep-agent ask gets it, or name a server with --url",
+                )
+                return
+        with open_model() as opened:
+            assert isinstance(opened, Client)
+            served = opened.served()
+            yield Check("server", "ok", opened.url if url else "the embedded engine starts")
+            name = opened.name()
+            if served and name not in served and f"{name}:latest" not in served:
+                yield Check(
+                    "model",
+                    "failed",
+                    f"the server has no {name}",
+                    f"give --model one of {', '.join(served)}",
+                )
+                return
+            yield Check("model", "ok", name)
+            yield from _try_tools(opened)
+            yield _window(opened)  # last, as Ollama tells it only once the model is loaded
+    except DeadlineError:
+        yield Check("server", "failed", "no reply in five minutes", "use a smaller model, or a GPU")
+    except AgentError as error:
+        yield _failure("server", error)
+
+
+def _try_tools(model: Model) -> Iterator[Check]:
+    tools = [describe(MethodType(Toolbox.grep, object()))]
+    task = "Call grep with the pattern 'code word', then tell me the code word."
+    conversation = Conversation(prompts.PLAIN, task, Manner(max_tokens=200), tools)
+
+    def complete() -> Reply:
+        deadline = time.monotonic() + _PROBE_TIMEOUT_S
+        return model.complete(
+            Request(conversation.messages, tools, conversation.manner, 0, deadline)
+        )
+
+    started = time.monotonic()
+    first = last = complete()
+    elapsed_s = max(time.monotonic() - started, 1e-3)
+    if first.calls:
+        conversation.add_call(first.calls[0], f"The code word is {_CODE_WORD}.")
+        last = complete()
+    if _CODE_WORD in last.text.lower():
+        yield Check("tools", "ok", "a tool call went out, and its result came back")
+    else:
+        cause = (
+            "the model did not use a tool's result"
+            if first.calls
+            else "the model made no tool call"
+        )
+        fix = "use a model trained for tools; vLLM needs --enable-auto-tool-choice and --tool-call-parser"
+        # The default strategy makes the calls for a small model, so that one works all the same.
+        yield Check("tools", "warning" if model.is_small() or first.calls else "failed", cause, fix)
+    speed = max(first.tokens_read - first.tokens_cached + first.tokens_written, 1) / elapsed_s
+    yield Check("speed", "ok", f"{speed:,.0f} tokens a second, reading and writing together")
+
+
+def _window(model: Model) -> Check:
+    window = model.window()
+    if window is None:
+        return Check(
+            "window", "warning", "the server does not tell", "set --max-prompt-tokens to fit it"
+        )
+    if window < _ROOMY_WINDOW:
+        fix = "raise it: OLLAMA_CONTEXT_LENGTH, llama-server --ctx-size or vLLM --max-model-len"
+        return Check("window", "warning", f"{window:,} tokens, so long results are shortened", fix)
+    return Check("window", "ok", f"{window:,} tokens")
+
+
+def _failure(name: str, error: Exception) -> Check:
+    cause, _, fix = str(error).rpartition("; ")
+    return Check(name, "failed", cause or fix, fix.rstrip(".") if cause else "")
