@@ -1,5 +1,6 @@
 """The passages that the model has been shown, under their short ids."""
 
+import re
 from dataclasses import dataclass
 
 from grep_agent.records import Citation
@@ -46,9 +47,11 @@ class Passage:
         asked = {word[:_STEM_CHARS] for word in words(question) if len(word) > 3}
         asked -= {word[:_STEM_CHARS] for word in words(self.text)}
         shared = sum(word[:_STEM_CHARS] in asked for word in words(self.heading))
-        return (
-            f" ({self.heading})" if len(self.heading) <= _HEADING_CHARS * min(shared, 2) > 0 else ""
-        )
+        if not 0 < len(self.heading) <= _HEADING_CHARS * min(shared, 2):
+            return ""
+        # In capitals and with its number, a small model takes it for the name that was asked.
+        heading = re.sub(r"^[IVXLC\d]+\b\W*", "", self.heading)
+        return f" ({heading.lower() if heading.isupper() else heading})"
 
 
 class Evidence:

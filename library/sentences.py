@@ -54,15 +54,21 @@ def sentences_of(book: Book, index: int) -> list[Sentence]:
     return [Sentence(index, start, text) for start, text in split(book.block(index).text)]
 
 
-def runs_of(book: Book, chapter: int) -> Iterator[list[Sentence]]:
-    """A whole chapter, as passages that follow each other."""
+def runs_of(book: Book, chapter: int, max_chars: int = PASSAGE_CHARS) -> Iterator[list[Sentence]]:
+    """A whole chapter, as passages that follow each other.
+
+    They end with a paragraph where they can, so that an edit changes only its neighbours.
+    """
     run: list[Sentence] = []
     for index in book.indexes(chapter):
         for sentence in sentences_of(book, index):
-            if run and length_of([*run, sentence]) > PASSAGE_CHARS:
+            if run and length_of([*run, sentence]) > max_chars:
                 yield run
                 run = []
             run.append(sentence)
+        if run and length_of(run) > max_chars * 0.6:
+            yield run
+            run = []
     if run:
         yield run
 

@@ -9,7 +9,7 @@ from grep_agent.numbers import LANGUAGE_CODES, in_digits
 from grep_agent.records import Finding
 from grep_agent.strategies import overview
 from grep_agent.strategies.judge import Accepted, Judge
-from grep_agent.strategies.leads import Leads
+from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import TEMPERATURE, read_passages
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
@@ -85,7 +85,7 @@ def _with_rival(inquiry: Inquiry, leads: Leads, judge: Judge, accepted: Accepted
     if len(accepted.passages) != 1 or overview.wants_prose(inquiry.question):
         return [accepted]
     own, answer = accepted.passages[0], accepted.claim.answer
-    if overview.names_work(leads.query, own.start.title) or inquiry.is_nearly_spent():
+    if names_work(leads.query, own.start.title) or inquiry.is_nearly_spent():
         return [accepted]
     judge.raise_bar()
     least = max(judge.citer.relevance(own.text), _RIVAL_RELEVANCE)

@@ -1,6 +1,9 @@
 """The searches that code makes on the model's behalf."""
 
+import contextlib
+import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from grep_agent import prompts
 from grep_agent.evidence import Passage
@@ -9,10 +12,14 @@ from grep_agent.records import Step
 from grep_agent.strategies.reading import do_task
 from grep_agent.tools.toolbox import counted
 from grep_agent.untrusted import for_prompt
-from library import PatternError
+from library import LocationError, PatternError
+from library.fold import fold
 from library.language import language_votes, words
+from library.names import find_work
 from library.shelf import scan
 
+_IN = r"(?:in|dans|en|according to|selon|d'apres) (?:the (?:novel|book) |le (?:roman|livre) )?"
+_SOURCE = re.compile(rf"^{_IN}([^,:]+)[,:]|\b{_IN}([^,:?]+)\?*$")
 _SAMPLE_BYTES = 3000
 _LANGUAGE_SAMPLES = 3
 _FEWEST_VOTES = 4
@@ -26,6 +33,7 @@ class Leads:
         self._batch = batch
         self._limit = batch * batches
         self.query = inquiry.question
+        self.is_sourced = False
         self.ranked = self._search()
         self.language = self._foreign_language()
         if self.language and inquiry.model.is_small():  # a large one greps in any language
@@ -42,10 +50,22 @@ class Leads:
 
     def _search(self) -> list[Passage]:
         try:
-            hits = self._inquiry.tools.best(self.query, self._limit).hits
+            hits = self._inquiry.tools.best(self.query, self._limit, self._source()).hits
         except PatternError:
             return []
         return [Passage.of_hit(hit) for hit in hits]
+
+    def _source(self) -> list[str]:
+        """The work that the question says to look in. A sequel may tell the same tale otherwise."""
+        tools = self._inquiry.tools
+        books = [book for book in scan(tools.shelf).select(tools.scope) if book.chapter_count > 1]
+        for phrase in filter(None, chain(*_SOURCE.findall(fold(self.query)))):
+            with contextlib.suppress(LocationError):
+                book = find_work(books, phrase)
+                if names_work(phrase, book.outline.title):
+                    self.is_sourced = True
+                    return [book.id]
+        return []
 
     def _foreign_language(self) -> str | None:
         """The language of the likeliest texts, if the question is in another."""
@@ -73,10 +93,21 @@ class Leads:
         # The translation may have bent a name, so the best of the first search stays in play.
         translated = self._search()
         places = {(passage.start.work, passage.start.chapter) for passage in translated}
-        spare = [p for p in as_asked[:1] if (p.start.work, p.start.chapter) not in places]
+        spare = [
+            p
+            for p in as_asked[:1]
+            if (p.start.work, p.start.chapter) not in places and not self.is_sourced
+        ]
         self.ranked = [*translated[: self._batch], *spare, *translated[self._batch :]][
             : self._limit
         ]
+
+
+def names_work(question: str, title: str) -> bool:
+    """Whether the question has at least half of the title's longer words, and two if it can."""
+    wanted = {word for word in words(title) if len(word) > 3} or set(words(title))
+    named = len(wanted & set(words(question)))
+    return named * 2 >= len(wanted) and named >= min(len(wanted), 2) > 0
 
 
 def present(

@@ -14,7 +14,7 @@ from grep_agent.model.protocol import Call
 from grep_agent.numbers import in_digits
 from grep_agent.records import Citation, Finding, Step
 from grep_agent.strategies.judge import Judge
-from grep_agent.strategies.leads import Leads
+from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import do_task, read_passages
 from grep_agent.tools.toolbox import counted
 from grep_agent.untrusted import for_prompt
@@ -55,12 +55,6 @@ _CITED_WORKS = 12
 
 def wants_prose(question: str) -> bool:
     return bool(_PROSE.search(fold(question)))
-
-
-def names_work(question: str, title: str) -> bool:
-    """Whether the question has most of the title's longer words."""
-    wanted = {word for word in words(title) if len(word) > 3} or set(words(title))
-    return len(wanted & set(words(question))) * 2 > len(wanted)
 
 
 def answer(inquiry: Inquiry) -> Finding | None:

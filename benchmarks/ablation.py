@@ -1,0 +1,100 @@
+"""What each of the checked strategy's techniques adds, with a real model. Prints totals only.
+
+    python benchmarks/ablation.py --url URL --texts NOVELS --questions verne-held-out
+
+Every variant meets the same replies to the same prompts, so they differ only by the technique.
+Replies are kept in --replies, which makes a stopped run resumable.
+"""
+
+import argparse
+import contextlib
+import shelve
+import statistics
+from collections import Counter
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
+
+from grep_agent.api import answer_question
+from grep_agent.bench.score import score
+from grep_agent.bench.suite import load_suite
+from grep_agent.model.client import Client
+from grep_agent.model.protocol import Reply, Request
+from grep_agent.records import Budget, no_progress
+from grep_agent.strategies import STRATEGIES, judge, leads
+
+checked = import_module("grep_agent.strategies.checked")
+NO_SECOND_LOOK = (judge.Judge, "survives_second_look", lambda *_: True)
+NO_GUESS_CHECK = (judge.Judge, "is_sure", lambda *_: True)
+NO_SUBJECT_CHECK = (judge.Judge, "is_on_subject", lambda *_: True)
+VARIANTS: dict[str, list[tuple[object, str, object]]] = {
+    "checked, whole": [],
+    "without the second look": [NO_SECOND_LOOK],
+    "without the check for guessing": [NO_GUESS_CHECK],
+    "without the check of the subject": [NO_SUBJECT_CHECK],
+    "without those three": [NO_SECOND_LOOK, NO_GUESS_CHECK, NO_SUBJECT_CHECK],
+    "without translation": [(leads.Leads, "_translate", lambda *_: None)],
+    "with only the first four passages": [
+        (
+            checked,
+            "_lead",
+            lambda inquiry, found, j: checked._read(inquiry, j, next(iter(found))[0]),
+        )
+    ],
+}
+
+
+class RememberingClient(Client):
+    replies: shelve.Shelf[Reply]
+
+    def complete(self, request: Request) -> Reply:
+        key = repr(replace(request, deadline=None))
+        if key not in self.replies:
+            self.replies[key] = super().complete(request)
+            self.replies.sync()
+        return self.replies[key]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--url", required=True)
+    parser.add_argument("--texts", type=Path, default=Path("texts"))
+    parser.add_argument("--questions", default="verne-dev")
+    parser.add_argument("--replies", default="runs/ablation-replies")
+    arguments = parser.parse_args()
+    corpus = load_suite(arguments.questions, arguments.texts, None, no_progress).corpora[0]
+    model = RememberingClient(arguments.url)
+    print("| variant | correct | wrong | not found | errors | median tokens read | not cached |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    with shelve.open(arguments.replies) as model.replies:
+        for name, changes in VARIANTS.items():
+            with contextlib.ExitStack() as stack:
+                for change in changes:
+                    stack.enter_context(patch.object(*change))
+                answers = [
+                    answer_question(
+                        each.question,
+                        corpus.shelf,
+                        model,
+                        STRATEGIES["checked"],
+                        each.works,
+                        Budget(seconds=None),
+                        1,
+                    )
+                    for each in corpus.questions
+                ]
+            verdicts = Counter(
+                score(question, asdict(answer)).verdict
+                for question, answer in zip(corpus.questions, answers, strict=True)
+            )
+            read = statistics.median(each.usage.tokens_read for each in answers)
+            fresh = statistics.median(e.usage.tokens_read - e.usage.tokens_cached for e in answers)
+            counts = " | ".join(
+                str(verdicts[v]) for v in ("correct", "wrong", "not_found", "error")
+            )
+            print(f"| {name} | {counts} | {read:,.0f} | {fresh:,.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

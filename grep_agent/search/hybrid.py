@@ -1,0 +1,95 @@
+"""Fuse the ranking by words with the ranking by meaning, and let a reranker order the best."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grep_agent.records import Progress
+from grep_agent.search.encoder import Encoder
+from grep_agent.search.meaning import Meaning
+from library import Hit, Hits, Shelf
+from library.book import Book
+from library.functions import checked_scope, consult
+from library.rank import rank
+from library.sentences import split
+from library.shelf import Catalog
+
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+RERANKED = 24
+_RANK_OFFSET = 5  # of reciprocal rank fusion. Small, as the first few places matter most here.
+_MEANING_WEIGHT = 0.5
+_RERANKER_WEIGHT = 1.5
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Each stage's passages, best first."""
+
+    words: list[Hit]
+    meaning: list[Hit]
+    fused: list[Hit]
+
+
+class HybridSearch:
+    """The environment may name other models, or "none" for the reranker."""
+
+    def __init__(self, progress: Progress) -> None:
+        embedder = os.environ.get("GREP_AGENT_EMBEDDER") or EMBEDDER
+        reranker = os.environ.get("GREP_AGENT_RERANKER") or RERANKER
+        self.name = f"{embedder}, {reranker}"
+        self._meaning = Meaning(Encoder(embedder, progress), progress)
+        self.reranker = None if reranker == "none" else Encoder(reranker, progress)
+
+    def prepare(self, shelf: Shelf, works: Sequence[str] = ()) -> None:
+        consult(shelf, lambda catalog: self._meaning.prepare(catalog.select(works)))
+
+    def __call__(self, shelf: Shelf, query: str, *, works: Sequence[str] = (), limit: int) -> Hits:
+        names = checked_scope(works, limit)
+
+        def search(catalog: Catalog) -> Hits:
+            hits = self.reranked(query, self.stages(catalog.select(names), query, limit).fused)
+            return Hits(len(hits), tuple(hits[:limit]), skipped=catalog.skipped)
+
+        return consult(shelf, search)
+
+    def stages(self, books: Sequence[Book], query: str, limit: int) -> Stages:
+        depth = max(limit, RERANKED)
+        words = list(rank(books, query, depth).hits)
+        meaning = self._meaning.nearest(books, query, depth)
+        # Vectors are vague about names, and so bring lookalikes from other works. Words are not.
+        likeliest = [book for book in books if words and book.id == words[0].work]
+        nearby = self._meaning.nearest(likeliest, query, depth) if likeliest else meaning
+        return Stages(
+            words, meaning, _fuse((1, words), (_MEANING_WEIGHT, nearby), (_MEANING_WEIGHT, meaning))
+        )
+
+    def reranked(self, query: str, fused: list[Hit]) -> list[Hit]:
+        if not self.reranker:
+            return fused
+        best = fused[:RERANKED]
+        scores = self.reranker.judge(query, [f"{hit.title}. {hit.snippet}" for hit in best])
+        judged = [
+            hit for _, hit in sorted(zip(scores, best, strict=True), key=lambda pair: -pair[0])
+        ]
+        return _fuse((1, fused), (_RERANKER_WEIGHT, judged))
+
+
+def _fuse(*rankings: tuple[float, Sequence[Hit]]) -> list[Hit]:
+    """Passages that share most of their text count as one, in the form that was met first."""
+    scores: dict[Hit, float] = {}
+    for weight, hits in rankings:
+        counted: set[Hit] = set()
+        for place, hit in enumerate(hits):
+            same = hit if hit in scores else next((h for h in scores if _overlap(h, hit)), hit)
+            if same not in counted:
+                counted.add(same)
+                scores[same] = scores.get(same, 0.0) + weight / (_RANK_OFFSET + place)
+    return sorted(scores, key=lambda hit: -scores[hit])
+
+
+def _overlap(first: Hit, second: Hit) -> bool:
+    if (first.work, first.chapter) != (second.work, second.chapter):
+        return False
+    sentences = (text.strip() for line in second.snippet.split("\n") for _, text in split(line))
+    return sum(len(text) for text in sentences if text in first.snippet) > len(second.snippet) * 0.6
