@@ -92,7 +92,7 @@ def _character(token: str) -> str:
 
 
 def _fold_token(kind: str, text: str) -> str:
-    if kind == "literal":
+    if kind == "literal" and text != " ":
         folded = fold(text)
         return re.escape(folded) if len(folded) == 1 else f"(?:{re.escape(folded)})"
     if kind == "set":

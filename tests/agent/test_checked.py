@@ -1,0 +1,172 @@
+import math
+
+import pytest
+
+SMALL = {"model": "tiny-3b"}
+REWARD = "What reward was promised to the lookout?"
+
+
+def unsure(text, **odds):
+    rivals = [{"token": token, "logprob": math.log(share)} for token, share in odds.items()]
+    return {
+        "message": {"content": text},
+        "logprobs": {"content": [{"token": text, "top_logprobs": rivals}]},
+    }
+
+
+def test_it_opens_with_a_ranked_grep_and_quotes_the_file(asking, server):
+    answer = asking("Captain Whitlock [1].")
+    assert "Whitlock" in server.prompt(0)
+    (citation,) = answer.citations
+    assert (answer.answer, citation.file, citation.chapter, citation.paragraph, citation.line) == (
+        "Captain Whitlock",
+        "voyage.txt",
+        1,
+        1,
+        3,
+    )
+    assert (
+        citation.quote == "The frigate left Brest in May. Captain Whitlock commanded the frigate."
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("Who commanded the frigate?", "Farragut [1]"),
+        ("Who commanded the frigate?", "farragut [1]"),
+        ("Who commanded the frigate?", "Whitlock (Farragut) [1]"),
+        ("Who commanded the frigate?", "Whitlock [Farragut] [1]"),
+        ("Who commanded the frigate?", "Whitlock-Farragut [1]"),
+        ("Who commanded the frigate?", "Whit [1]"),
+        (
+            "Who commanded the frigate?",
+            "Farragut commanded after leaving Brest one fine morning in May [1]",
+        ),
+        ("Who commanded the frigate?", "Whitlock, in 1867 [1]"),
+        ("Who commanded the frigate?", "The frigate [1]"),
+        ("Who commanded the frigate?", "[1]"),
+        (REWARD, "2,000 dollars [1]"),
+        (REWARD, "four thousand dollars [1]"),
+        (REWARD, "500 dollars [1]"),
+        ("When had the cook sailed?", "83 [1]"),
+    ],
+)
+def test_what_no_passage_states_is_never_the_answer(asking, question, reply):
+    answer = asking(reply, question=question)
+    assert (answer.status, answer.stop, answer.answer) == ("not_found", "unsupported", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected", "quoted"),
+    [
+        (REWARD, "4,500 dollars [1]", "4,500 dollars", "four thousand five hundred"),
+        ("Combien de rosiers planta le jardinier ?", "83 [1]", "83", "quatre-vingt-trois"),
+        ("Who commanded the frigate?", "**Whitlock** (Passage 7)", "Whitlock", "Whitlock"),
+        ("Who commanded the frigate?", "Answer: it was Whitlock", "it was Whitlock", "Whitlock"),
+        ("Was the cook called Tapin?", "Yes [1]", "Yes", "Tapin"),
+        ("Did the frigate leave in May or June?", "May [1]", "May", "in May"),
+        (
+            "Why did they anchor?",
+            "Because the mast had split. [1]",
+            "Because the mast had split.",
+            "mast",
+        ),
+    ],
+)
+def test_what_a_passage_states_is_the_answer(asking, question, reply, expected, quoted):
+    answer = asking(reply, question=question)
+    assert answer.answer == expected
+    assert quoted in answer.citations[0].quote
+
+
+def test_a_refused_answer_gets_another_try(asking, server):
+    assert asking("Farragut [1]", "Whitlock [1]").answer == "Whitlock"
+    assert "no passage has Farragut" in server.prompt()
+
+
+def test_each_sentence_has_its_own_citation(asking):
+    reply = "The frigate left Brest [1]. Then its mast had split [2]."
+    answer = asking(reply, question="Why did the frigate anchor off the island?")
+    assert [(c.supports, c.chapter) for c in answer.citations] == [
+        ("The frigate left Brest.", 1),
+        ("Then its mast had split.", 2),
+    ]
+
+
+def test_a_search_with_no_hit_is_relaxed(asking, server):
+    assert asking(("grep", {"pattern": "name of the ship's cook"}), "Tapin").answer == "Tapin"
+    assert "closest" in server.prompt()
+
+
+def test_totals_come_from_the_tools(asking):
+    question = "How many books are there?"
+    assert asking(("list_works", {}), "There are two books.", question=question).answer
+    assert asking(("list_works", {}), "There are 7 books.", question=question).answer is None
+
+
+def test_a_small_model_reads_without_tools_and_then_looks_again(asking, server):
+    assert asking("Whitlock [1]", "Yes", **SMALL).answer == "Whitlock"
+    assert ["tools" in request for request in server.requests] == [False, False]
+    assert server.prompt().endswith("Proposed answer: Whitlock")
+
+
+@pytest.mark.parametrize(
+    ("question", "replies"),
+    [
+        ("Who commanded the frigate?", ["Brest [1]", "No"]),
+        ("Who commanded the frigate?", ["Brest [1]", unsure("Yes", Yes=0.55, No=0.45)]),
+        ("Who commanded the frigate?", [unsure("Brest [1]", Br=0.15, Wh=0.1), "Yes"]),
+        ("Who commanded the frigate Hispaniola?", ["Whitlock [1]", "Yes"]),
+    ],
+)
+def test_a_small_models_doubtful_answer_is_withheld(asking, question, replies):
+    assert asking(*replies, question=question, **SMALL).status == "not_found"
+
+
+def test_a_foreign_question_is_translated_for_the_search(asking, server, texts):
+    (texts / "voyage.txt").unlink()
+    (texts / "jardin.txt").write_text(
+        "Elle est dans le parc avec les roses que son frère a pour nous. Le jardinier planta quatre-vingt-trois rosiers."
+    )
+    replies = ["Combien de rosiers le jardinier planta-t-il ?", "quatre-vingt-trois [1]", "Yes"]
+    answer = asking(*replies, question="How many shrubs did the gardener put in?", **SMALL)
+    assert "into French" in server.prompt(0)
+    assert answer.answer == "83"
+
+
+def test_another_works_answer_is_shown_apart(asking, texts):
+    (texts / "sequel.txt").write_text("Captain Oakes commanded the frigate.")
+
+    def reader(request):
+        text = request["messages"][-1]["content"]
+        return "Yes" if "Proposed" in text else "Whitlock" if "Whitlock" in text else "Oakes"
+
+    answer = asking(reader, **SMALL)
+    claims = {(c.answer, c.citations[0].file) for c in (answer, answer.rival)}
+    assert claims == {("Whitlock", "voyage.txt"), ("Oakes", "sequel.txt")}
+    named = asking(reader, question="In Voyage, who commanded the frigate?", **SMALL)
+    assert (named.answer, named.rival) == ("Whitlock", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many books are there?", "2"),
+        ("Combien de romans y a-t-il dans la bibliothèque ?", "2"),
+        ("Which books are in the library?", "jardin; voyage"),
+        ("Which novels mention Brest?", "voyage"),
+        ("Quels livres parlent du lac ?", "jardin"),
+        ("How many chapters does Voyage have?", "2"),
+        ("How many books does the cook own?", None),
+    ],
+)
+def test_questions_about_the_library_are_answered_from_the_tools(asking, question, expected):
+    assert asking("NOT FOUND", question=question, **SMALL).answer == expected
+
+
+def test_a_summary_reads_that_chapter_alone(asking, server):
+    question = "Summarise the second chapter of Voyage"
+    answer = asking("They anchor off Salvora [1].", question=question, **SMALL)
+    assert (answer.answer, answer.citations[0].chapter) == ("They anchor off Salvora.", 2)
+    assert "Brest" not in server.prompt()

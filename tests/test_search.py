@@ -1,0 +1,98 @@
+"""Hybrid search, with small real models."""
+
+import os
+import shutil
+
+import pytest
+
+import library
+from grep_agent import AgentError, search
+from grep_agent.errors import DownloadError
+
+pytest.importorskip("onnxruntime")
+from grep_agent.search.encoder import Encoder
+
+MEALS = "Who prepared the meals?"
+
+
+@pytest.fixture
+def opening(model_cache, monkeypatch):
+    monkeypatch.setenv("GREP_AGENT_EMBEDDER", "sentence-transformers/all-MiniLM-L6-v2")
+    monkeypatch.setenv("GREP_AGENT_RERANKER", "cross-encoder/ms-marco-MiniLM-L6-v2")
+    shutil.rmtree(model_cache / "grep-agent/vectors", ignore_errors=True)
+    try:
+        search.open_search()
+    except DownloadError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    return search.open_search
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Every passage that goes through the model."""
+    texts, embed = [], Encoder.embed
+    monkeypatch.setattr(
+        Encoder, "embed", lambda self, batch: texts.extend(batch) or embed(self, batch)
+    )
+    return texts
+
+
+def test_it_finds_by_meaning_at_a_location_that_read_takes(opening, texts):
+    assert library.grep(texts, MEALS, ranked=True).total == 0
+    hit = opening()(library.Shelf(texts), MEALS, limit=1).hits[0]
+    assert "The cook was called Tapin" in hit.snippet
+    assert hit.snippet.startswith(
+        library.read(texts, hit.work, hit.chapter, hit.paragraph).paragraphs[0].text
+    )
+
+
+def test_it_keeps_to_the_named_works_and_forgets_a_removed_file(opening, texts):
+    find, shelf = opening(), library.Shelf(texts)
+    assert {hit.work for hit in find(shelf, MEALS, works=["jardin"], limit=9).hits} == {"jardin"}
+    find(shelf, MEALS, limit=9)
+    (texts / "voyage.txt").unlink()
+    assert {hit.work for hit in find(shelf, MEALS, limit=9).hits} == {"jardin"}
+
+
+def test_only_what_changed_is_embedded_again(opening, texts, embedded):
+    opening().prepare(library.Shelf(texts))
+    (texts / "voyage.txt").write_text((texts / "voyage.txt").read_text().replace("Tapin", "Ragot"))
+    embedded.clear()
+    opening().prepare(library.Shelf(texts))
+    assert ["Ragot" in text for text in embedded] == [True]
+
+
+def test_a_stopped_preparation_goes_on(opening, texts, embedded, monkeypatch):
+    def stop(task, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("grep_agent.search.meaning._SAVED_EVERY", 1)
+    with pytest.raises(KeyboardInterrupt):
+        opening(stop).prepare(library.Shelf(texts))
+    opening().prepare(library.Shelf(texts))
+    assert len(embedded) == len(set(embedded)) == 4
+
+
+def test_damage_to_the_store_costs_time_and_not_results(opening, texts, model_cache, embedded):
+    expected = opening()(library.Shelf(texts), MEALS, limit=4)
+    (store,) = (model_cache / "grep-agent/vectors").iterdir()
+    data = store.read_bytes()
+    store.write_bytes(data[:100] + b"junk" + data[104:-50])
+    embedded.clear()
+    assert opening()(library.Shelf(texts), MEALS, limit=4) == expected
+    assert len([text for text in embedded if text != MEALS]) == 2
+
+
+def test_the_agent_gets_a_fifth_tool_whose_passages_it_can_cite(opening, asking, server):
+    answer = asking(("search", {"query": "galley"}), "Tapin", question=MEALS, search=True)
+    assert server.requests[0]["tools"][-1]["function"]["name"] == "search"
+    assert "Tapin" in answer.citations[0].quote
+
+
+def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(search, "find_spec", lambda name: None)
+    with pytest.raises(AgentError, match=r'pip install "\.\[search\]"'):
+        search.open_search()
