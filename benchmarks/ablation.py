@@ -26,7 +26,7 @@ from grep_agent.strategies import STRATEGIES, judge, leads
 
 checked = import_module("grep_agent.strategies.checked")
 NO_SECOND_LOOK = (judge.Judge, "survives_second_look", lambda *_: True)
-NO_GUESS_CHECK = (judge.Judge, "is_sure", lambda *_: True)
+NO_GUESS_CHECK = (judge.Judge, "is_direct", lambda *_: True)
 NO_SUBJECT_CHECK = (judge.Judge, "is_on_subject", lambda *_: True)
 VARIANTS: dict[str, list[tuple[object, str, object]]] = {
     "checked, whole": [],

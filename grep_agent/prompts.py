@@ -199,4 +199,5 @@ TRY_AGAIN = (
     "That answer is refused: {problem}. Give only what a passage states, with its number in "
     f"brackets, or look further, or reply {NOT_FOUND}."
 )
+NOT_IN_PASSAGES = "\n(Copy the words of a passage exactly, and add nothing to them.)"
 LAST_TURN = f"No tool call is left. Answer from what you have read, or reply {NOT_FOUND}."

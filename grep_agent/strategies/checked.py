@@ -73,11 +73,19 @@ def _lead(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
 
 def _read(inquiry: Inquiry, judge: Judge, shown: str) -> Accepted | None:
     is_prose = overview.wants_prose(inquiry.question)
-    reply = read_passages(inquiry, prompts.EXPLAIN if is_prose else prompts.READ, shown)
-    if declines(reply.text) or not (accepted := judge.ground(reply, is_prose=is_prose)):
+    task = prompts.EXPLAIN if is_prose else prompts.READ
+    for warning in ("", prompts.NOT_IN_PASSAGES):
+        reply = read_passages(inquiry, task, shown, warning)
+        if declines(reply.text):
+            return None
+        accepted = judge.ground(reply, is_prose=is_prose)
+        if accepted or not judge.lacking:  # a name or number of its own is worth another try
+            break
+    if not accepted:
         return None
-    passes = (is_prose or judge.is_sure(reply)) and judge.is_on_subject(accepted)
-    return accepted if passes and judge.survives_second_look(accepted) else None
+    passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted)
+    passes = passes and judge.survives_second_look(accepted, None if is_prose else reply)
+    return accepted if passes else None
 
 
 def _with_rival(inquiry: Inquiry, leads: Leads, judge: Judge, accepted: Accepted) -> list[Accepted]:

@@ -18,14 +18,17 @@ from grep_agent.records import Citation, Claim, Step
 from grep_agent.strategies.reading import do_task
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
-from library.language import language_votes
+from library.language import WORD, language_votes, words
 from library.sentences import sentence_ends
 from library.shelf import scan
 
-# On the development questions, right answers nearly all cleared both, and wrong ones seldom did.
-LEAST_CONFIDENCE = 0.25
-LEAST_AGREEMENT = 0.7
+# Probabilities, chosen on the development questions.
+MOST_DOUBT = 0.35  # that the reply would be NOT FOUND
+LEAST_CONFIDENCE = 0.25  # of the likeliest first token; below it, the model is hesitant
+LEAST_AGREEMENT = 0.7  # of Yes, on the second look
 LEAST_LATE_AGREEMENT = 0.9  # each further try is one more chance to be fooled
+LEAST_HESITANT_AGREEMENT = 0.995
+_RESTATED_WORDS = 4
 _MAX_BRIEF_WORDS = 25
 _NAME = regex.compile(r"(?<=[\w,] |')\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
 
@@ -49,12 +52,14 @@ class Judge:
         self.citer = Citer(inquiry.tools.shelf, self._checker, query)
         self._least_agreement = LEAST_AGREEMENT
         self.problem = ""
+        self.lacking = ""  # the names and numbers of the last reply that no passage has
 
     def raise_bar(self) -> None:
         self._least_agreement = LEAST_LATE_AGREEMENT
 
     def ground(self, reply: Reply, *, is_prose: bool) -> Accepted | None:
         """Find each sentence of the reply in the passages, or refuse it. No model is asked."""
+        self.lacking = ""
         drafts = _sentences(reply.text)
         if reply.cut_off:
             drafts = drafts[:-1]
@@ -77,15 +82,16 @@ class Judge:
             answer = answer[:-1]
         return Accepted(Claim(answer, tuple(citations)), tuple(dict.fromkeys(sources)))
 
-    def is_sure(self, reply: Reply) -> bool:
-        """A model that is guessing copies at length, or spreads its first word over many."""
+    def is_direct(self, reply: Reply) -> bool:
+        """A model without the answer copies at length, or comes close to saying so."""
+        declining = sum(odds for token, odds in reply.odds if token.strip() in ("NOT", "Not"))
         if len(reply.text.split()) > _MAX_BRIEF_WORDS:
             self._refuse("it copies a passage instead of answering")
-            return False
-        if reply.odds and max(odds for _, odds in reply.odds) < LEAST_CONFIDENCE:
+        elif declining > MOST_DOUBT:
             self._refuse("the model is only guessing")
-            return False
-        return True
+        else:
+            return True
+        return False
 
     def is_on_subject(self, accepted: Accepted) -> bool:
         """A work that never mentions whom the question is about cannot answer it."""
@@ -110,24 +116,29 @@ class Judge:
             self._refuse(f"that work never mentions {absent[0]}")
         return len(absent) * 2 <= len(names)
 
-    def survives_second_look(self, accepted: Accepted) -> bool:
-        """Ask again, with the cited passage alone, whether it says this of this subject."""
+    def survives_second_look(self, accepted: Accepted, first_reply: Reply | None) -> bool:
+        """Ask again, with the cited passage alone, whether it says this of this subject.
+
+        A hesitant `first_reply` needs a firmer yes.
+        """
         if not accepted.passages:
             return True
         first = accepted.passages[0]
         source = first.start.title + first.heading_for(self._query)
         passage = "\n".join(each.text for each in accepted.passages)
-        text = prompts.proposal(source, passage, self._inquiry.question, accepted.claim.answer)
+        answer = accepted.claim.answer
+        least = self._least_agreement
+        if first_reply:
+            answer = _without_restatement(answer, self._inquiry.question)
+            if max((odds for _, odds in first_reply.odds), default=1) < LEAST_CONFIDENCE:
+                least = LEAST_HESITANT_AGREEMENT
+        text = prompts.proposal(source, passage, self._inquiry.question, answer)
         reply = do_task(self._inquiry, prompts.SECOND_LOOK, for_prompt(text), max_tokens=1)
         yes, no = (
             sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
             for spellings in (("yes", "oui"), ("no", "non"))
         )
-        agrees = (
-            yes >= (yes + no) * self._least_agreement
-            if yes + no
-            else fold(reply.text) not in ("no", "non")
-        )
+        agrees = yes >= (yes + no) * least if yes + no else fold(reply.text) not in ("no", "non")
         if not agrees:
             self._refuse("on a second look, the passage does not say so")
         return agrees
@@ -171,7 +182,7 @@ class Judge:
             cited and shares_no_word and not missing(cited)
         ):
             return cited
-        lacking = ", ".join(missing(cited or shown))
+        lacking = self.lacking = ", ".join(missing(cited or shown))
         self._refuse(f"no passage has {lacking}" if lacking else "no one passage states it")
         return None
 
@@ -193,3 +204,12 @@ def _sentences(reply: str) -> list[Draft]:
     drafts = [parse(marked[start:end]) for start, end in pairwise(ends)]
     all_ids = parse(reply).ids
     return [Draft(d.text, d.ids or all_ids) for d in drafts if any(map(str.isalnum, d.text))]
+
+
+def _without_restatement(answer: str, question: str) -> str:
+    """A small model says yes to nearly any sentence that starts in the question's own words."""
+    asked = set(words(question))
+    for number, word in enumerate(WORD.finditer(answer)):
+        if fold(word[0]) not in asked:
+            return answer[word.start() :] if number >= _RESTATED_WORDS else answer
+    return answer

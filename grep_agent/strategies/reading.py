@@ -19,6 +19,8 @@ def do_task(inquiry: Inquiry, task: Sequence[Json], text: str, max_tokens: int) 
     return inquiry.converse(Conversation(task, text, manner))
 
 
-def read_passages(inquiry: Inquiry, task: Sequence[Json], passages: str) -> Reply:
-    text = prompts.framed(for_prompt(inquiry.question), passages or prompts.NO_PASSAGE)
+def read_passages(
+    inquiry: Inquiry, task: Sequence[Json], passages: str, warning: str = ""
+) -> Reply:
+    text = prompts.framed(for_prompt(inquiry.question), passages or prompts.NO_PASSAGE) + warning
     return do_task(inquiry, task, text, _ANSWER_TOKENS if task is prompts.READ else _PROSE_TOKENS)

@@ -85,6 +85,10 @@ def test_a_refused_answer_gets_another_try(asking, server):
     assert "no passage has Farragut" in server.prompt()
 
 
+def test_a_small_model_gets_another_try_at_the_same_passages(asking):
+    assert asking("Whitlock (Farragut) [1]", "Whitlock [1]", "Yes", **SMALL).answer == "Whitlock"
+
+
 def test_each_sentence_has_its_own_citation(asking):
     reply = "The frigate left Brest [1]. Then its mast had split [2]."
     answer = asking(reply, question="Why did the frigate anchor off the island?")
@@ -116,7 +120,11 @@ def test_a_small_model_reads_without_tools_and_then_looks_again(asking, server):
     [
         ("Who commanded the frigate?", ["Brest [1]", "No"]),
         ("Who commanded the frigate?", ["Brest [1]", unsure("Yes", Yes=0.55, No=0.45)]),
-        ("Who commanded the frigate?", [unsure("Brest [1]", Br=0.15, Wh=0.1), "Yes"]),
+        ("Who commanded the frigate?", [unsure("Brest [1]", Br=0.5, NOT=0.4), "Yes"]),
+        (
+            "Who commanded the frigate?",
+            [unsure("Brest [1]", Br=0.2), unsure("Yes", Yes=0.95, No=0.05)],
+        ),
         ("Who commanded the frigate Hispaniola?", ["Whitlock [1]", "Yes"]),
     ],
 )
