@@ -48,7 +48,7 @@ def main() -> None:
         stages = search.stages(books, query, 5)
         marks += [time.perf_counter()] * 2
         results |= {"meaning": tuple(stages.meaning), "fusion": tuple(stages.fused)}
-        for name, search.reranker in rerankers.items():  # noqa: B020
+        for name, search.reranker in rerankers.items():
             results[f"reranked by {name}"] = tuple(search.reranked(query, stages.fused))
             marks.append(time.perf_counter())
         for place, (stage, hits) in enumerate(results.items()):
@@ -56,9 +56,8 @@ def main() -> None:
             times[stage].append(marks[place + 1] - marks[place - (stage == "fusion")])
     print("| stage | answer in the first five | median ms |\n|---|--:|--:|")
     for stage, seconds in times.items():
-        print(
-            f"| {stage} | {found[stage]}/{len(questions)} | {statistics.median(seconds) * 1000:.0f} |"
-        )
+        median_ms = statistics.median(seconds) * 1000
+        print(f"| {stage} | {found[stage]}/{len(questions)} | {median_ms:.0f} |")
 
 
 if __name__ == "__main__":

@@ -13,13 +13,15 @@ from library.language import WORD, function_words, language_votes
 
 _IDS = regex.compile(
     r"\s*(?:[\[⟦]\s*(?:passages?|p|#)?|\(\s*passages?|\b(?:(?:in|dans le) )?passages?(?= \d))\s*"
-    r"(\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)(?:[:,][^\[\]()]*(?=[\])]))?\s*[\]⟧)]?:?",
+    r"(\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)"
+    r"(?:[:,][^\[\]()]*(?=[\])]))?\s*[\]⟧)]?:?",
     regex.IGNORECASE,
 )
 _DECLINE = re.compile(
     r"not[ _]found|^(non trouve|introuvable|unknown|inconnu)e?\W*$|\bi (do not|don't|cannot|can't) "
     r"(know|find|answer)|\b(texts?|passages?|library) (\w+ )?(do|does) not (say|mention|give|state|"
-    r"provide|contain|specify)|\bnot (mentioned|specified|stated) in\b|\bne (mentionne|precise)(nt)? pas"
+    r"provide|contain|specify)|\bnot (mentioned|specified|stated) in\b|"
+    r"\bne (mentionne|precise)(nt)? pas"
 )
 _YES_OR_NO = frozenset(["yes", "no", "oui", "non", "si", "ja", "nein", "sim", "nao", "да", "нет"])
 _ALTERNATIVES = re.compile(r"\w,? (or|ou|oder|или) \w", re.IGNORECASE)

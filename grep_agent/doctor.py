@@ -119,7 +119,7 @@ def _try_tools(model: Model) -> Iterator[Check]:
             if first.calls
             else "the model made no tool call"
         )
-        fix = "use a model trained for tools; vLLM needs --enable-auto-tool-choice and --tool-call-parser"
+        fix = "use a model trained for tools; grep-agent serve gives vLLM the flags for them"
         # The default strategy makes the calls for a small model, so that one works all the same.
         yield Check("tools", "warning" if model.is_small() or first.calls else "failed", cause, fix)
     speed = max(first.tokens_read - first.tokens_cached + first.tokens_written, 1) / elapsed_s

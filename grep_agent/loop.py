@@ -90,7 +90,7 @@ class Inquiry:
         return step.text
 
     def consult(self, conversation: Conversation) -> Reply:
-        """One usable reply. After a prompt too long or an empty reply, change something and retry."""
+        """One usable reply. After a long prompt or an empty reply, change something and retry."""
         manner = conversation.manner
         window = self.model.window()
         for attempt in range(1, _ATTEMPTS + 1):

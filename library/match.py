@@ -98,7 +98,7 @@ def _holding(folded: bytes, needle: bytes) -> Iterator[int]:
 def _matching_headings(
     book: Book, pattern: Pattern, offsets: list[int], clock: _Clock
 ) -> dict[int, str]:
-    """A heading stands in for its chapter's first paragraph, when nothing in the chapter matches."""
+    """A heading stands in for its chapter's first paragraph, if nothing else there matches."""
     headings = book.outline.folded_headings
     if pattern.needles and not any(needle.decode() in headings for needle in pattern.needles):
         return {}

@@ -158,5 +158,5 @@ def _check_repeats(tokens: list[tuple[str, str]]) -> None:
             sizes[-1].append(1)
     if sum(map(sum, sizes)) > MAX_REPEATS:
         raise PatternError(
-            f"The pattern's counted repeats add up to over {MAX_REPEATS:,}; use + or smaller counts."
+            f"The pattern's counted repeats exceed {MAX_REPEATS:,}; use + or smaller counts."
         )

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import typer.main
 
-from grep_agent.cli import app
+from grep_agent.cli.app import app
 
 ROOT = Path(__file__).parent.parent
 

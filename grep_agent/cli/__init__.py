@@ -1,64 +1,14 @@
-"""The command line. A command parses, calls one function and renders, importing only what it uses."""
+"""The command line. Each command parses, calls and renders, and imports only what it uses."""
 
 import os
 import signal
 import sys
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from grep_agent.cli import asking, benching, browsing, serving
+from grep_agent.cli.hits import DEFAULT_LIMIT, DEFAULT_TEXTS, run_grep
 from grep_agent.cli.output import fail
 from grep_agent.errors import AgentError
 from library import LibraryError
-
-app = typer.Typer(
-    name="grep-agent",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
-    asking.ask,
-    asking.chat,
-    browsing.works,
-    browsing.chapters,
-    browsing.grep,
-    browsing.read,
-    browsing.search,
-    benching.bench,
-    benching.report,
-    serving.doctor,
-    serving.mcp,
-):
-    app.command()(_command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    serving.serve
-)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"grep-agent {version('grep-agent')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Ask a folder of books a question. A local model greps, reads and quotes the passage.
-
-    \b
-    Example:
-      grep-agent ask "Who built the Patient Margaret?"
-    """
 
 
 def main() -> None:
@@ -69,11 +19,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     as_json = "--json" in sys.argv[1:]
     try:
-        status = app(standalone_mode=False) or 0
+        status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except (AgentError, LibraryError) as error:
         status = fail(str(error), as_json)
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -90,3 +40,28 @@ def main() -> None:
     if status == 130 and as_json:
         fail("Interrupted; run the same command to go on.", as_json)
     sys.exit(status)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["grep"] and (status := _quick_grep(arguments[1:])) is not None:
+        return status
+    from grep_agent.cli.app import app
+
+    return int(app(prog_name="grep-agent", standalone_mode=False) or 0)
+
+
+def _quick_grep(arguments: list[str]) -> int | None:
+    """The everyday form of grep, without typer, which loads slower than 300 books are scanned.
+
+    None for any other form, so that help and usage errors all come from typer.
+    """
+    rest = [argument for argument in arguments if argument != "--json"]
+    as_json = len(rest) < len(arguments)
+    texts = os.environ.get("GREP_AGENT_TEXTS") or str(DEFAULT_TEXTS)
+    if "--texts" in rest[:-1]:
+        place = rest.index("--texts")
+        texts = rest[place + 1]
+        del rest[place : place + 2]
+    if len(rest) != 1 or rest[0].startswith("-"):
+        return None
+    return run_grep(rest[0], (), DEFAULT_LIMIT, False, Path(texts), as_json)

@@ -13,7 +13,7 @@ _WHY_NOT = {
     "declined": "The library does not seem to say.",
     "unsupported": "No answer of the model's was borne out by a passage.",
     "calls": "The budget of tool calls was spent; --max-calls raises it.",
-    "tokens": "The budget of prompt tokens, or the model's window, was spent; see --max-prompt-tokens.",
+    "tokens": "The token budget, or the model's window, was spent; see --max-prompt-tokens.",
     "time": "The time budget was spent; --max-seconds raises it.",
 }
 

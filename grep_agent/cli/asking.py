@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from grep_agent.cli import options
-from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, skipped_note
 from grep_agent.records import Answer, Budget, Step
 from library import Shelf

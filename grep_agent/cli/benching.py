@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from grep_agent.cli import options
-from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, print_json, progress_bars
 from grep_agent.records import Budget, Progress
 

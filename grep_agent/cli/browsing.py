@@ -1,26 +1,28 @@
 """The commands that need no language model."""
 
 import shlex
-import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 import library
 from grep_agent.cli import options
-from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.hits import (
+    DEFAULT_LIMIT,
+    DEFAULT_TEXTS,
+    empty_note,
+    matches_in,
+    run_grep,
+    show_hits,
+)
 from grep_agent.cli.output import (
-    highlighted,
     notify,
     open_texts,
-    place,
     print_json,
     progress_bars,
     say,
-    skipped_note,
 )
-from library import Hits, Reading, Shelf
+from library import Reading
 
 
 def works(texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False) -> None:
@@ -33,7 +35,7 @@ def works(texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False)
     with progress_bars() as progress:
         listing = library.list_works(open_texts(texts, progress))
     if not listing.works:
-        notify(_empty_note(str(texts)))
+        notify(empty_note(str(texts)))
     if as_json:
         print_json(listing)
         return
@@ -67,7 +69,7 @@ def chapters(
 def grep(
     pattern: Annotated[str, typer.Argument(help="A word, a phrase or a regular expression.")],
     scope: options.Works = None,
-    limit: options.Limit = 20,
+    limit: options.Limit = DEFAULT_LIMIT,
     ranked: Annotated[
         bool, typer.Option("--ranked", help="Take loose words or a question; best passages first.")
     ] = False,
@@ -81,10 +83,7 @@ def grep(
       grep-agent grep "ile de kerbrume"
       grep-agent grep --ranked "what stops the ferry?"
     """
-    with progress_bars() as progress:
-        shelf = open_texts(texts, progress)
-        found = library.grep(shelf, pattern, works=scope or (), limit=limit, ranked=ranked)
-    _finish(found, shelf, as_json, lambda text: _matches(text, pattern, ranked))
+    raise typer.Exit(run_grep(pattern, scope or (), limit, ranked, texts, as_json))
 
 
 def search(
@@ -105,7 +104,7 @@ def search(
     with progress_bars() as progress:
         shelf = open_texts(texts, progress)
         found = open_search(progress)(shelf, query, works=scope or (), limit=limit)
-    _finish(found, shelf, as_json, lambda text: _matches(text, query, ranked=True))
+    raise typer.Exit(show_hits(found, shelf, as_json, lambda text: matches_in(text, query, True)))
 
 
 def read(
@@ -143,46 +142,3 @@ def show_reading(reading: Reading) -> None:
     say((reading.title, "cyan"), f", chapter {reading.chapter}  ", (reading.chapter_title, "bold"))
     for paragraph in reading.paragraphs:
         say((f"\n{paragraph.paragraph}  ", "dim"), paragraph.text)
-
-
-def _finish(
-    found: Hits, shelf: Shelf, as_json: bool, matches: Callable[[str], list[tuple[int, int]]]
-) -> None:
-    if not found.total and not library.list_works(shelf).works:
-        notify(_empty_note(str(shelf.folder)))
-    if as_json:
-        print_json(found)
-    else:
-        for hit in found.hits:
-            say(*place(hit.title, hit.chapter, hit.paragraph, hit.file, hit.line, hit.page))
-            spans = matches(hit.snippet) if sys.stdout.isatty() else []
-            say(*highlighted(hit.snippet, spans), indent="  ")
-            say()
-        more = "; --limit shows more" if found.total > len(found.hits) else ""
-        say((f"{len(found.hits)} of {found.total:,}{more}." if found.total else "No hit.", "dim"))
-    if found.skipped and not found.total:
-        notify(skipped_note(found.skipped))
-    raise typer.Exit(0 if found.total else 1)
-
-
-def _matches(text: str, pattern: str, ranked: bool) -> list[tuple[int, int]]:
-    from library.fold import fold, unfold_span
-    from library.pattern import compile_pattern
-
-    if not ranked:
-        span = compile_pattern(pattern).span(fold(text), timeout_s=1)
-        return [unfold_span(text, *span)] if span else []
-    from library.language import WORD
-    from library.rank.terms import terms_of
-    from library.rank.weights import Weights
-
-    terms = terms_of(pattern, Weights())
-    return [
-        word.span()
-        for word in WORD.finditer(text)
-        if any(term.expression.match(fold(word[0])) for term in terms)
-    ]
-
-
-def _empty_note(folder: str) -> str:
-    return f"{folder} has no readable text. Put books or documents in it, or name another with --texts."

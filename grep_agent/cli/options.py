@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-DEFAULT_TEXTS = Path("texts")
-
 Texts = Annotated[
     Path,
     Option(envvar="GREP_AGENT_TEXTS", metavar="DIR", readable=False, help="The folder of texts."),

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from grep_agent.cli import options
-from grep_agent.cli.options import DEFAULT_TEXTS
+from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, say
 from grep_agent.errors import AgentError, ModelError
 from library import Shelf

@@ -57,7 +57,7 @@ class Client:
         return self._window or (_OLLAMA_SMALLEST_WINDOW if self._is_ollama else None)
 
     def is_small(self) -> bool:
-        """From llama-server's count of the parameters, or else from the name, as in "llama3.2:3b"."""
+        """From llama-server's count of parameters, or else from a name such as "llama3.2:3b"."""
         name = self.name()
         metadata = (e.get("meta") or {} for e in self._listing or () if e.get("id") == name)
         counts = [meta["n_params"] for meta in metadata if "n_params" in meta] or [

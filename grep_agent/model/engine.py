@@ -160,7 +160,7 @@ def _claim(name: str, port: int) -> tuple[str, int]:
             return name, probe.getsockname()[1]
     except OSError as error:
         raise ModelError(
-            f"Nothing can listen on {name}:{port} ({error.strerror}); choose another --host or --port."
+            f"Nothing can listen on {name}:{port} ({error.strerror}); change --host or --port."
         ) from None
 
 

@@ -39,7 +39,10 @@ def _json_at(text: str, start: int = 0) -> object:
             return json.JSONDecoder(strict=False).raw_decode(attempt)[0]
         except (ValueError, RecursionError):
             continue
-    return False
+    try:  # SmolLM3's template shows it the tools as Python literals, and it answers in kind
+        return ast.literal_eval(source[: source.rfind("}") + 1])
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return False
 
 
 def _xml_calls(text: str) -> Iterator[Call]:

@@ -68,7 +68,8 @@ def with_calls_as_text(messages: Sequence[Json]) -> list[Json]:
     rewritten = []
     for message in messages:
         calls = [
-            f'<tool_call>\n{{"name": "{call["name"]}", "arguments": {call["arguments"]}}}\n</tool_call>'
+            f'<tool_call>\n{{"name": "{call["name"]}", "arguments": {call["arguments"]}}}'
+            "\n</tool_call>"
             for call in (entry["function"] for entry in message.get("tool_calls", ()))
         ]
         role = "user" if message["role"] == "tool" else message["role"]

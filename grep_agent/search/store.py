@@ -43,7 +43,7 @@ class VectorStore:
         records = b"".join(_MARK + _checksum(body) + body for body in bodies) + _MARK
         with contextlib.suppress(OSError):  # a full or read-only cache only costs time
             make_private_folder(self._path.parent)
-            with open(self._path, "ab", buffering=0, opener=_private) as stream:  # noqa: PTH123
+            with open(self._path, "ab", buffering=0, opener=_private) as stream:
                 stream.write(records)
 
 

@@ -16,8 +16,8 @@ from library.fold import fold
 from library.language import function_words, words
 
 _LEANS_BACK = re.compile(
-    r"^(and|but|what about|et|mais|und|y)\b|\b(he|she|it|they|him|her|his|its|them|their|there|that|"
-    r"this|il|elle|ils|elles|son|sa|ses|leur|lui|ce|cet|cette|cela)\b"
+    r"^(and|but|what about|et|mais|und|y)\b|\b(he|she|it|they|him|her|his|its|them|their|there|"
+    r"that|this|il|elle|ils|elles|son|sa|ses|leur|lui|ce|cet|cette|cela)\b"
 )
 _CARRIED_CHARS = 300
 _LONGEST_TOKENS = 80

@@ -24,7 +24,10 @@ from library.language import words
 from library.sentences import as_hit, runs_of
 from library.shelf import scan
 
-_WORKS = r"(?:books?|novels?|works?|texts?|documents?|files?|stories|livres?|romans?|oeuvres?|textes?|ouvrages?|fichiers?)"
+_WORKS = (
+    r"(?:books?|novels?|works?|texts?|documents?|files?|stories|"
+    r"livres?|romans?|oeuvres?|textes?|ouvrages?|fichiers?)"
+)
 _ON_SHELF = (
     r"(?:\s+(?:are|is|do|does|i|you|we|have|there|here|in|the|this|my|library|folder|available|total|"
     r"y|a-t-il|ai-je|sont|compte|contient|dans|la|le|ma|mon|ce|cette|bibliotheque|dossier|en|tout))*\W*$"
@@ -45,7 +48,8 @@ _CHAPTER = re.compile(
     r"(?:chapter|chapitre) (\d+)|(\d+)(?:st|nd|rd|th|er|eme|e) (?:chapter|chapitre)"
 )
 _PROSE = re.compile(
-    r"\b(?:why|pourquoi|warum|por que|perche|почему|explain|expliquez?|describe|decri(?:s|vez))\b|为什么|"
+    r"\b(?:why|pourquoi|warum|por que|perche|почему|"
+    r"explain|expliquez?|describe|decri(?:s|vez))\b|为什么|"
     r"\bhow (?:does|did|do|can|could)\b(?!.*\b(?:feel|call|name))|\bwhat happen|\bque se passe|"
     r"\bcomment\b(?!.*(?:appel|nomm|intitul|qualif|design|baptis|\best\b|\bsont\b|\betai))"
 )

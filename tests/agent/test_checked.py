@@ -135,7 +135,8 @@ def test_a_small_models_doubtful_answer_is_withheld(asking, question, replies):
 def test_a_foreign_question_is_translated_for_the_search(asking, server, texts):
     (texts / "voyage.txt").unlink()
     (texts / "jardin.txt").write_text(
-        "Elle est dans le parc avec les roses que son frère a pour nous. Le jardinier planta quatre-vingt-trois rosiers."
+        "Elle est dans le parc avec les roses que son frère a pour nous. "
+        "Le jardinier planta quatre-vingt-trois rosiers."
     )
     replies = ["Combien de rosiers le jardinier planta-t-il ?", "quatre-vingt-trois [1]", "Yes"]
     answer = asking(*replies, question="How many shrubs did the gardener put in?", **SMALL)

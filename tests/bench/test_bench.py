@@ -80,7 +80,7 @@ def test_a_running_bench_keeps_others_out_and_resumes_after_a_kill(
     cli, command, arguments, server, tmp_path
 ):
     reached, released = threading.Event(), threading.Event()
-    server.script(reader, lambda request: reached.set() or released.wait(60) and "late", reader)
+    server.script(reader, lambda request: reached.set() or (released.wait(60) and "late"), reader)
     with subprocess.Popen([*command, *arguments], cwd=tmp_path) as first:
         assert reached.wait(60)
         assert "Another bench" in cli(*arguments, "--json").json["error"]

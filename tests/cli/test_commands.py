@@ -66,6 +66,11 @@ def test_the_exit_status_is_greps_and_an_error_is_json_too(cli, texts, arguments
     assert (result.returncode, "error" in result.json) == (status, status == 2)
 
 
+def test_the_quick_form_of_grep_gives_what_the_full_one_does(cli, texts, monkeypatch):
+    monkeypatch.setenv("GREP_AGENT_TEXTS", str(texts))
+    assert cli("grep", "the").stdout == cli("grep", "the", "--limit", "20").stdout != ""
+
+
 def test_ask_gives_the_contracts_fields(cli, texts, server, monkeypatch):
     monkeypatch.setenv("GREP_AGENT_URL", server.url)
     server.script("Whitlock [1]")
@@ -98,7 +103,8 @@ def test_a_server_fault_exits_with_2(cli, texts, server):
 
 def test_text_is_neither_markup_nor_an_escape_on_a_terminal(command, texts):
     (texts / "odd.txt").write_text(
-        "A long enough line of words with a [bold]trap[/bold] in it \x1b]0;title\x07 and more words after it, to be sure that it is text."
+        "A long enough line of words with a [bold]trap[/bold] in it \x1b]0;title\x07 "
+        "and more words after it, to be sure that it is text."
     )
     screen, terminal = pty.openpty()
     subprocess.run([*command, "grep", "words", "--texts", texts], stdout=terminal, check=True)
@@ -123,13 +129,15 @@ def test_a_piped_grep_is_plain_and_imports_no_more_than_it_needs(texts):
     imported = {row.rpartition("|")[2].strip() for row in result.stderr.splitlines()}
     assert "\x1b" not in result.stdout
     assert "library" in imported
-    assert imported.isdisjoint({"rich", "numpy", "httpx", "mcp", "onnxruntime", "pypdfium2"})
+    assert imported.isdisjoint(
+        {"typer", "rich", "numpy", "httpx", "mcp", "onnxruntime", "pypdfium2"}
+    )
 
 
 def test_every_command_has_an_example_in_its_help():
     from typer.testing import CliRunner
 
-    from grep_agent.cli import app
+    from grep_agent.cli.app import app
 
     for name in COMMANDS:
         assert f"  grep-agent {name}" in CliRunner().invoke(app, [name, "--help"]).output

@@ -18,6 +18,7 @@ CALL = '{"name": "grep", "arguments": {"pattern": "retry"}}'
         f"[TOOL_CALLS][{CALL}]",
         '[TOOL_CALLS]grep[ARGS]{"pattern": "retry"}',
         CALL.replace("arguments", "parameters"),
+        CALL.replace('"', "'"),
         f"```json\n{CALL}\n```",
         f"[TOOL_REQUEST]{CALL}[END_TOOL_REQUEST]",
     ],

@@ -55,7 +55,7 @@ class Group:
         return accuracy(list(self.by_question().values())) if self.judged else None
 
     def usage(self, field: str, *, first_only: bool = False) -> list[float]:
-        """A repeat may find its whole prompt in the cache, so costs are fair only the first time."""
+        """A repeat may find its whole prompt in the cache, so only the first costs are fair."""
         first = min((each.repeat for each in self.judged), default=1)
         answers = (each for each in self.judged if not first_only or each.repeat == first)
         return [each.result["usage"][field] for each in answers]

@@ -44,7 +44,8 @@ def _table(table: Table) -> str:
 
 
 def _section(title: str, rows: str, note: str) -> str:
-    return f'<h2>{escape(title)}</h2>\n<div class="wide"><table>{rows}</table></div>\n<p class="note">{escape(note)}</p>'
+    table = f'<div class="wide"><table>{rows}</table></div>'
+    return f'<h2>{escape(title)}</h2>\n{table}\n<p class="note">{escape(note)}</p>'
 
 
 def _grid(groups: Sequence[Group]) -> str:
@@ -56,7 +57,8 @@ def _grid(groups: Sequence[Group]) -> str:
             row = cells.setdefault((each.question.id, each.question.question), [""] * len(groups))
             said = escape(each.result["answer"] or each.score.failure or verdict)
             row[column] += (
-                f'<a class="cell {verdict}" id="at-{name}" href="#{name}" title="{said}">{_MARKS[verdict]}</a>'
+                f'<a class="cell {verdict}" id="at-{name}" href="#{name}" title="{said}">'
+                f"{_MARKS[verdict]}</a>"
             )
             traces.append(_trace(name, group, each))
     rows = ["<tr><th>" + "".join(f"<th>{escape(group.label)}" for group in groups)]

@@ -110,7 +110,8 @@ def _draw(
             line = " ".join(f"{_x(p.x)},{_y(p.share)}" for p in sorted(points, key=lambda p: p.x))
             dashes = ' stroke-dasharray="4 4"' if is_study else ""
             shapes.append(
-                f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"{dashes}/>'
+                f'<polyline points="{line}" fill="none" stroke="{colour}" '
+                f'stroke-width="2"{dashes}/>'
             )
         for point in points:
             x, y = _x(point.x), _y(point.share)

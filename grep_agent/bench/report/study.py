@@ -1,4 +1,4 @@
-"""The published figures of the study that the bench repeats ("Agentic search: let the model look")."""
+"""The figures of "Agentic search: let the model look", the study that the bench repeats."""
 
 from collections.abc import Sequence
 

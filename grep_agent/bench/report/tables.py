@@ -135,8 +135,8 @@ def _costs(groups: Sequence[Group]) -> Table:
         ]
     columns = ("", "tool calls", "tokens read", "cached", "not cached", "written", "seconds")
     note = (
-        "Median / slowest tenth. Tokens read add up the prompts of all calls. The cache columns and "
-        "the seconds are from each question's first repeat, as later ones can reuse its prompt."
+        "Median / slowest tenth. Tokens read add up the prompts of all calls. The cache columns "
+        "and the seconds are from each question's first repeat, as later ones can reuse its prompt."
     )
     return Table("Cost of an answer", columns, tuple(rows), note)
 
