@@ -6,7 +6,7 @@ from dataclasses import replace
 import library
 from grep_agent.check import Checker
 from grep_agent.evidence import Passage
-from grep_agent.numbers import in_digits, tokens
+from grep_agent.numbers import all_in_digits, tokens
 from grep_agent.records import Citation
 from library import Shelf
 from library.fold import fold
@@ -24,7 +24,7 @@ def _mark(word: str) -> str:
 
 def _marks(text: str) -> set[str]:
     """Word beginnings and whole numbers, which survive inflection and spelling out."""
-    spelled = tokens(f"{text} | {in_digits(in_digits(text, 'fr'), 'en')}")
+    spelled = tokens(f"{text} | {all_in_digits(text)}")
     return {word if word[0].isdigit() else _mark(word) for word in spelled}
 
 

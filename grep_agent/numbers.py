@@ -38,5 +38,10 @@ def in_digits(text: str, code: str, least: int = 2) -> str:
     return str(alpha2digit(text.replace("_", ""), code, least))
 
 
+def all_in_digits(text: str, least: int = 2) -> str:
+    """For a text of unknown language: French and English number words do not clash."""
+    return in_digits(in_digits(text, "fr", least), "en", least)
+
+
 def is_number(token: str) -> bool:
     return token[0].isdigit()

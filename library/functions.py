@@ -11,7 +11,6 @@ from library.book import Book
 from library.cache import StaleBookError
 from library.errors import FolderError, PatternError
 from library.match import match
-from library.names import find_work
 from library.read import MAX_CHARS, MAX_PARAGRAPHS, read_from
 from library.records import Chapter, Hits, Listing, Position, Reading, Work
 from library.shelf import Catalog, Shelf, scan
@@ -30,7 +29,7 @@ def list_works(folder: Folder) -> Listing:
 
 def list_chapters(folder: Folder, work: str) -> tuple[Chapter, ...]:
     """A work's chapters, from 1. `work` is an id, a file name or a title, whole or in part."""
-    book = find_work(scan(open_shelf(folder)).books, work)
+    book = scan(open_shelf(folder)).find(work)
     return tuple(
         Chapter(number, book.outline.headings[number], len(book.indexes(number)))
         for number in range(1, book.chapter_count + 1)
@@ -77,7 +76,7 @@ def read(
     position = Position(chapter, start, offset)
     return consult(
         folder,
-        lambda catalog: read_from(find_work(catalog.books, work), position, count, max_chars),
+        lambda catalog: read_from(catalog.find(work), position, count, max_chars),
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from library.book import Book
 from library.cache import Stamp, TextCache
+from library.errors import LocationError
 from library.names import assign_ids, find_work
 from library.records import Skipped
 from library.walk import walk
@@ -23,9 +24,15 @@ class Catalog:
     books: tuple[Book, ...]
     skipped: tuple[Skipped, ...]
 
+    def find(self, name: str) -> Book:
+        for skipped in self.skipped:
+            if name in (skipped.file, Path(skipped.file).name):
+                raise LocationError(f"{skipped.file} was skipped. {skipped.reason}")
+        return find_work(self.books, name)
+
     def select(self, works: Iterable[str]) -> tuple[Book, ...]:
         """The named works in file order, or all of them when none is named."""
-        chosen = {find_work(self.books, name) for name in works}
+        chosen = set(map(self.find, works))
         return tuple(book for book in self.books if book in chosen) if chosen else self.books
 
 

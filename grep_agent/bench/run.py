@@ -15,10 +15,11 @@ from pathlib import Path
 
 from grep_agent import prompts
 from grep_agent.api import answer_question, open_model
+from grep_agent.bench.gold import gold_passage
 from grep_agent.bench.log import Key, Run, open_run, read_run
 from grep_agent.bench.questions import Question
 from grep_agent.bench.score import score
-from grep_agent.bench.suite import Corpus, Suite, gold_passage
+from grep_agent.bench.suite import Corpus, Suite
 from grep_agent.errors import ModelError
 from grep_agent.model.protocol import Json, Model
 from grep_agent.model.weights import DEFAULT_MODEL

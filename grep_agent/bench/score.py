@@ -7,7 +7,7 @@ from typing import Literal
 
 from grep_agent.bench.questions import Question
 from grep_agent.model.protocol import Json
-from grep_agent.numbers import in_digits, tokens
+from grep_agent.numbers import all_in_digits, tokens
 
 MAX_ANSWER_WORDS = 25
 FAILURES = (
@@ -70,5 +70,5 @@ def names(text: str, values: Iterable[str], outside: Iterable[str] = ()) -> bool
 @lru_cache(maxsize=4096)
 def _normal(text: str) -> str:
     """Number words become digits, so that "deux mille" is not found in "deux mille cent"."""
-    words = tokens(in_digits(in_digits(text, "fr"), "en"))
+    words = tokens(all_in_digits(text))
     return f" {' '.join([word for word in words if word not in _ARTICLES] or words)} "

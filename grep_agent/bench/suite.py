@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import library
+from grep_agent.bench.gold import is_answered
 from grep_agent.bench.novels import find_novels, list_novels
 from grep_agent.bench.questions import Question, load_questions, raise_faults, shipped
-from grep_agent.bench.score import names
 from grep_agent.download import checksum
 from grep_agent.errors import BenchError
-from grep_agent.evidence import Passage
 from grep_agent.records import Progress
-from library import Hit, LocationError, Shelf
+from library import LocationError, Shelf
 from library.edited import Edit, EditedShelf
-from library.language import words
 from library.names import find_work
 from library.shelf import scan
 
@@ -22,7 +19,6 @@ DEFAULT_SUITE = "nautilus-16"
 OPENING = "opening"
 _OPENING_CHAPTERS = 10
 _VERNE_SUITES = (DEFAULT_SUITE, "verne-dev", "verne-held-out")
-_GOLD_CANDIDATES = 2000
 
 Size = int | str
 
@@ -91,46 +87,12 @@ def load_suite(source: str, texts: Path, sizes: str | None, progress: Progress) 
     return Suite(path.stem, tuple(questions), tuple(corpora), checksums)
 
 
-def gold_passage(question: Question, shelf: Shelf) -> Passage | None:
-    """Of the passages that hold an accepted answer, the one that fits the question best."""
-    works = [question.file] if question.file else question.works
-    query = f"{question.question} {' '.join(question.answers)}"
-    for limit in (30, 300):
-        for hit in library.grep(shelf, query, works=works, limit=limit, ranked=True).hits:
-            if names(hit.snippet, question.answers):
-                return Passage.of_hit(hit)
-    holder = _holder(question, shelf, works)
-    return Passage.of_hit(holder) if holder else None
-
-
-def _holder(question: Question, shelf: Shelf, works: Sequence[str]) -> Hit | None:
-    for answer in question.answers:
-        pieces = [r"\W?".join(word) if word.isdigit() else word for word in words(answer)]
-        core = pieces[1:] if len(pieces) > 1 and not names(answer, words(answer)[:1]) else pieces
-        for pattern in filter(
-            None, (r"\W*".join(pieces), r"\W*".join(core), max(pieces, key=len, default=""))
-        ):
-            for limit in (5, _GOLD_CANDIDATES):
-                for hit in library.grep(shelf, pattern, works=works, limit=limit).hits:
-                    if (
-                        names(hit.snippet, [answer])
-                        or f" {' '.join(words(answer))} " in f" {' '.join(words(hit.snippet))} "
-                    ):
-                        return hit
-    return None
-
-
-def _is_answered(question: Question, shelf: Shelf) -> bool:
-    """The slower search also finds a number that the text spells in words."""
-    return bool(_holder(question, shelf, question.works) or gold_passage(question, shelf))
-
-
 def _fits(question: Question, shelf: Shelf, is_whole: bool) -> bool:
     try:
         scan(shelf).select(question.works)
     except LocationError:
         return False
-    return is_whole or not question.answers or _is_answered(question, shelf)
+    return is_whole or not question.answers or is_answered(question, shelf)
 
 
 def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShelf) -> None:
@@ -149,7 +111,7 @@ def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShe
             faults.append(
                 (question.line, f'the edit of "{unmatched[0]}" matches nothing in {question.file}')
             )
-        elif question.answers and not _is_answered(question, shelf):
+        elif question.answers and not is_answered(question, shelf):
             faults.append(
                 (question.line, f'the answer "{question.answers[0]}" is nowhere in the texts')
             )

@@ -27,8 +27,6 @@ def show_step(step: Step) -> None:
         ]
     elif step.kind == "check":
         pieces = [(f"{step.name} ", "yellow"), (step.summary, "dim")]
-    elif step.name == "call":
-        return
     else:
         return  # a reply is shown only once it has passed the checks
     say(*pieces, indent="  ", stream=sys.stderr)

@@ -1,12 +1,12 @@
 """The default strategy: code opens the search, and checks the answer against the file."""
 
 from grep_agent import prompts
-from grep_agent.check import declines
 from grep_agent.conversation import Conversation
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Manner
 from grep_agent.numbers import LANGUAGE_CODES, in_digits
 from grep_agent.records import Finding
+from grep_agent.reply import declines
 from grep_agent.strategies import overview
 from grep_agent.strategies.judge import Accepted, Judge
 from grep_agent.strategies.leads import Leads, names_work

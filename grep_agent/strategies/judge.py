@@ -3,23 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import regex
 
 import library
 from grep_agent import prompts
-from grep_agent.check import Checker, Draft, is_yes_or_no, parse
+from grep_agent.check import Checker, is_yes_or_no
 from grep_agent.cite import Citer
 from grep_agent.evidence import Passage
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Reply
 from grep_agent.records import Citation, Claim, Step
+from grep_agent.reply import Draft, sentences
 from grep_agent.strategies.reading import do_task
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
 from library.language import WORD, language_votes, words
-from library.sentences import sentence_ends
 from library.shelf import scan
 
 # Probabilities, chosen on the development questions.
@@ -60,24 +60,28 @@ class Judge:
     def ground(self, reply: Reply, *, is_prose: bool) -> Accepted | None:
         """Find each sentence of the reply in the passages, or refuse it. No model is asked."""
         self.lacking = ""
-        drafts = _sentences(reply.text)
+        drafts = sentences(reply.text)
         if reply.cut_off:
             drafts = drafts[:-1]
         if not drafts:
             self._refuse("it gives no finished answer")
             return None
-        answer = " ".join(draft.text for draft in drafts)
-        if self._checker.repeats_question(answer):
+        if self._checker.repeats_question(" ".join(draft.text for draft in drafts)):
             self._refuse("it only repeats the question")
             return None
         citations: list[Citation] = []
         sources: list[Passage] = []
+        kept: list[str] = []
         for draft in drafts:
             support = self._support(draft, is_prose=is_prose or len(drafts) > 1)
+            if support is None and kept and is_prose and self._inquiry.model.is_small():
+                continue  # asking again would take a CPU long, and lose the sound sentences too
             if support is None:
                 return None
+            kept.append(draft.text)
             sources += support
             citations += self.citer.quote(draft.text, support)
+        answer = " ".join(kept)
         if len(drafts) == 1 and not is_prose and re.search(r"\w{4}\.$|\d\.$", answer):
             answer = answer[:-1]
         return Accepted(Claim(answer, tuple(citations)), tuple(dict.fromkeys(sources)))
@@ -195,15 +199,6 @@ class Judge:
     def _refuse(self, problem: str) -> None:
         self.problem = problem
         self._inquiry.note(Step("check", "refused", problem))
-
-
-def _sentences(reply: str) -> list[Draft]:
-    """An id may stand on either side of its sentence's full stop."""
-    marked = re.sub(r"([.!?])((?: ?\[[\d, ]+\])+)", r"\2\1", reply)
-    ends = [0, *sentence_ends(marked), len(marked)]
-    drafts = [parse(marked[start:end]) for start, end in pairwise(ends)]
-    all_ids = parse(reply).ids
-    return [Draft(d.text, d.ids or all_ids) for d in drafts if any(map(str.isalnum, d.text))]
 
 
 def _without_restatement(answer: str, question: str) -> str:

@@ -7,12 +7,12 @@ import re
 
 import library
 from grep_agent import prompts
-from grep_agent.check import declines
 from grep_agent.evidence import Passage
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Call
-from grep_agent.numbers import in_digits
+from grep_agent.numbers import all_in_digits
 from grep_agent.records import Citation, Finding, Step
+from grep_agent.reply import declines
 from grep_agent.strategies.judge import Judge
 from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import do_task, read_passages
@@ -74,7 +74,7 @@ def answer(inquiry: Inquiry) -> Finding | None:
         return _mentions(
             inquiry, _ARTICLES.sub("", match["subject"]), is_count=bool(match["count"])
         )
-    chapter = _CHAPTER.search(fold(in_digits(in_digits(inquiry.question, "fr", 0), "en", 0)))
+    chapter = _CHAPTER.search(fold(all_in_digits(inquiry.question, 0)))
     if _COUNT_CHAPTERS.search(asked) or (chapter and _SUMMARY.search(asked)):
         work = _work_meant(inquiry)
         if not work:

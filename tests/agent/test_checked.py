@@ -64,6 +64,7 @@ def test_what_no_passage_states_is_never_the_answer(asking, question, reply):
         ("Combien de rosiers planta le jardinier ?", "83 [1]", "83", "quatre-vingt-trois"),
         ("Who commanded the frigate?", "**Whitlock** (Passage 7)", "Whitlock", "Whitlock"),
         ("Who commanded the frigate?", "Answer: it was Whitlock", "it was Whitlock", "Whitlock"),
+        ("Who is the cook?", '```json\n{"answer": "Tapin", "ids": [1]}\n```', "Tapin", "Tapin"),
         ("Was the cook called Tapin?", "Yes [1]", "Yes", "Tapin"),
         ("Did the frigate leave in May or June?", "May [1]", "May", "in May"),
         (

@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -81,10 +82,18 @@ def bomb(path: Path) -> None:
             member.write(bytes(limits.MB))
 
 
+def deflated_twice(path):
+    packer = zlib.compressobj(1)
+    once = b"".join(packer.compress(bytes(limits.MB)) for _ in range(201)) + packer.flush()
+    header = b"%PDF-1.4\n1 0 obj\n<</Filter[/FlateDecode/FlateDecode]>>\nstream\n"
+    path.write_bytes(header + zlib.compress(once))
+
+
 OVER_A_LIMIT = {
     "huge.pdf": (lambda p: sparse(p, limits.MAX_FILE_BYTES + 1), "500 MB for a file"),
     "huge.txt": (lambda p: sparse(p, limits.MAX_TEXT_BYTES + 1), "100 MB for a text file"),
     "bomb.docx": (bomb, "200 MB of unpacked text"),
+    "bomb.pdf": (deflated_twice, "200 MB in one unpacked stream"),
     "lines.txt": (lambda p: p.write_text("a\n" * 2_000_001), "2,000,000 lines"),
     "tags.docx": (lambda p: p.write_bytes(docx("<a/>" * 5_000_000)), "5,000,000 tags"),
     "pages.pdf": (lambda p: p.write_bytes(pdf(*[""] * 20_001)), "20,000 pages"),

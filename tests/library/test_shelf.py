@@ -105,6 +105,8 @@ def test_hidden_files_are_ignored_loops_end_and_the_unreadable_are_listed(texts)
     found = grep(texts, "tapin")
     assert found.total == 1
     assert [each.file for each in found.skipped] == ["broken.txt", "empty.txt", "pipe"]
+    with pytest.raises(LocationError, match="skipped"):
+        read(texts, "empty.txt", 1)
 
 
 @pytest.mark.parametrize("pause", [settle, lambda: None])

@@ -13,6 +13,7 @@ from library.formats.outline import Entry, apply_outline
 from library.formats.pdf.extract import Bookmark, extract
 from library.formats.pdf.layout import to_paragraphs
 from library.formats.pdf.running_heads import without_running_heads
+from library.formats.pdf.unpacked import check_streams
 
 # What programs write when the author gave no title.
 _PLACEHOLDER_TITLE = re.compile(
@@ -23,6 +24,7 @@ _PLACEHOLDER_TITLE = re.compile(
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
+    check_streams(path.read_bytes())
     declared, pages, bookmarks = extract(path)
     paragraphs = to_paragraphs(without_running_heads(pages))
     outlined = apply_outline(paragraphs, _entries(paragraphs, bookmarks))

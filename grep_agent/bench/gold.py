@@ -1,0 +1,37 @@
+"""Find where the texts hold a question's answer."""
+
+from collections.abc import Sequence
+
+import library
+from grep_agent.bench.questions import Question
+from grep_agent.bench.score import names
+from grep_agent.evidence import Passage
+from library import Hit, Shelf
+from library.language import words
+
+
+def gold_passage(question: Question, shelf: Shelf) -> Passage | None:
+    """Of the passages that hold an accepted answer, the one that fits the question best."""
+    works = [question.file] if question.file else question.works
+    query = f"{question.question} {' '.join(question.answers)}"
+    for limit in (30, 300):
+        for hit in library.grep(shelf, query, works=works, limit=limit, ranked=True).hits:
+            if names(hit.snippet, question.answers):
+                return Passage.of_hit(hit)
+    hit_anywhere = _literal_hit(question, shelf, works)
+    return Passage.of_hit(hit_anywhere) if hit_anywhere else None
+
+
+def is_answered(question: Question, shelf: Shelf) -> bool:
+    """The slower, ranked search also finds a number that the text spells otherwise."""
+    return bool(_literal_hit(question, shelf, question.works) or gold_passage(question, shelf))
+
+
+def _literal_hit(question: Question, shelf: Shelf, works: Sequence[str]) -> Hit | None:
+    """An answer's words in a row, with any punctuation between them."""
+    for parts in filter(None, map(words, question.answers)):
+        edge = r"\b" if all(part.isascii() for part in parts) else ""
+        pattern = edge + r"\W*".join(parts) + edge
+        if hits := library.grep(shelf, pattern, works=works, limit=1).hits:
+            return hits[0]
+    return None
