@@ -22,12 +22,12 @@ from grep_agent.bench.suite import load_suite
 from grep_agent.model.client import Client
 from grep_agent.model.protocol import Reply, Request
 from grep_agent.records import Budget, no_progress
-from grep_agent.strategies import STRATEGIES, judge, leads
+from grep_agent.strategies import STRATEGIES, leads, sceptic
 
 checked = import_module("grep_agent.strategies.checked")
-NO_SECOND_LOOK = (judge.Judge, "survives_second_look", lambda *_: True)
-NO_GUESS_CHECK = (judge.Judge, "is_direct", lambda *_: True)
-NO_SUBJECT_CHECK = (judge.Judge, "is_on_subject", lambda *_: True)
+NO_SECOND_LOOK = (sceptic.Sceptic, "survives_second_look", lambda *_: True)
+NO_GUESS_CHECK = (sceptic.Sceptic, "is_direct", lambda *_: True)
+NO_SUBJECT_CHECK = (sceptic.Sceptic, "is_on_subject", lambda *_: True)
 VARIANTS: dict[str, list[tuple[object, str, object]]] = {
     "checked, whole": [],
     "without the second look": [NO_SECOND_LOOK],

@@ -8,9 +8,10 @@ from grep_agent.numbers import LANGUAGE_CODES, in_digits
 from grep_agent.records import Finding
 from grep_agent.reply import declines
 from grep_agent.strategies import overview
-from grep_agent.strategies.judge import Accepted, Judge
+from grep_agent.strategies.judge import Accepted
 from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import TEMPERATURE, read_passages
+from grep_agent.strategies.sceptic import Sceptic
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
 
@@ -26,7 +27,7 @@ def checked(inquiry: Inquiry) -> Finding:
     if is_small and (finding := overview.answer(inquiry)):
         return finding
     leads = Leads(inquiry, _BATCH if is_small else _BATCH + 1, _BATCHES)
-    judge = Judge(inquiry, leads.query, is_foreign=bool(leads.language))
+    judge = Sceptic(inquiry, leads.query, is_foreign=bool(leads.language))
     accepted = _lead(inquiry, leads, judge) if is_small else _explore(inquiry, leads, judge)
     if not accepted:
         return Finding("unsupported" if judge.problem else "declined")
@@ -37,7 +38,7 @@ def checked(inquiry: Inquiry) -> Finding:
     return Finding("answered", answer, best.claim.citations, rivals[0].claim if rivals else None)
 
 
-def _explore(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
+def _explore(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
     """One conversation, with the tools at hand, and another try after each refusal."""
     question = for_prompt(inquiry.question)
     batches = (shown or prompts.NO_PASSAGE for shown, _ in leads)
@@ -62,7 +63,7 @@ def _explore(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
     return None
 
 
-def _lead(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
+def _lead(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
     """A fresh conversation for each few passages, since a small model repeats its mistakes."""
     for shown, passages in leads:
         if passages and (accepted := _read(inquiry, judge, shown)):
@@ -71,7 +72,7 @@ def _lead(inquiry: Inquiry, leads: Leads, judge: Judge) -> Accepted | None:
     return None
 
 
-def _read(inquiry: Inquiry, judge: Judge, shown: str) -> Accepted | None:
+def _read(inquiry: Inquiry, judge: Sceptic, shown: str) -> Accepted | None:
     is_prose = overview.wants_prose(inquiry.question)
     task = prompts.EXPLAIN if is_prose else prompts.READ
     for warning in ("", prompts.NOT_IN_PASSAGES):
@@ -88,7 +89,9 @@ def _read(inquiry: Inquiry, judge: Judge, shown: str) -> Accepted | None:
     return accepted if passes else None
 
 
-def _with_rival(inquiry: Inquiry, leads: Leads, judge: Judge, accepted: Accepted) -> list[Accepted]:
+def _with_rival(
+    inquiry: Inquiry, leads: Leads, judge: Sceptic, accepted: Accepted
+) -> list[Accepted]:
     """The answer, and another work's if that fits the question as well. The better comes first."""
     if len(accepted.passages) != 1 or overview.wants_prose(inquiry.question):
         return [accepted]

@@ -1,0 +1,114 @@
+"""Further doubts about a small model's answer, which may quote a real passage and be wrong."""
+
+from collections.abc import Sequence
+
+from grep_agent import prompts
+from grep_agent.evidence import Passage
+from grep_agent.loop import Inquiry
+from grep_agent.model.protocol import Reply
+from grep_agent.strategies.judge import Accepted, Judge
+from grep_agent.strategies.reading import do_task
+from grep_agent.subject import absent, names_in
+from grep_agent.untrusted import for_prompt
+from library.fold import fold
+from library.language import WORD, words
+from library.shelf import scan
+
+# Probabilities, chosen on the development questions.
+MOST_DOUBT = 0.35  # that the reply would be NOT FOUND
+LEAST_CONFIDENCE = 0.25  # of the likeliest first token; below it, the model is hesitant
+LEAST_AGREEMENT = 0.7  # of Yes, on the second look
+LEAST_LATE_AGREEMENT = 0.9  # each further try is one more chance to be fooled
+LEAST_HESITANT_AGREEMENT = 0.995
+_RESTATED_WORDS = 4
+_NEAR_PARAGRAPHS = 8
+_MAX_BRIEF_WORDS = 25
+
+
+class Sceptic(Judge):
+    def __init__(self, inquiry: Inquiry, query: str, *, is_foreign: bool) -> None:
+        super().__init__(inquiry, query, is_foreign=is_foreign)
+        self._query = query
+        self._names = names_in(inquiry.question, query)
+        self._least_agreement = LEAST_AGREEMENT
+
+    def raise_bar(self) -> None:
+        self._least_agreement = LEAST_LATE_AGREEMENT
+
+    def is_direct(self, reply: Reply) -> bool:
+        """A model without the answer copies at length, or comes close to saying so."""
+        declining = sum(odds for token, odds in reply.odds if token.strip() in ("NOT", "Not"))
+        if len(reply.text.split()) > _MAX_BRIEF_WORDS:
+            self._refuse("it copies a passage instead of answering")
+        elif declining > MOST_DOUBT:
+            self._refuse("the model is only guessing")
+        else:
+            return True
+        return False
+
+    def is_on_subject(self, accepted: Accepted) -> bool:
+        """A work that never mentions whom the question is about cannot answer it."""
+        if not accepted.passages:
+            return True
+        books = scan(self._inquiry.tools.shelf).select(p.start.work for p in accepted.passages)
+        labels = (f"{b.file} {b.outline.title} {b.outline.folded_headings}" for b in books)
+        texts = [fold(" ".join(labels)).encode(), *(book.folded for book in books)]
+        unknown = absent(self._names, *texts)
+        if len(unknown) * 2 > len(self._names):
+            self._refuse(f"that work never mentions {unknown[0]}")
+            return False
+        return True
+
+    def survives_second_look(self, accepted: Accepted, brief_reply: Reply | None) -> bool:
+        """Ask again, with the cited passage alone, whether it says this of this subject.
+
+        A hesitant reply needs a firmer yes, and so does a chapter that lacks the subject.
+        """
+        if not accepted.passages:
+            return True
+        first, answer = accepted.passages[0], accepted.claim.answer
+        least = self._least_agreement
+        if brief_reply:
+            answer = _without_restatement(answer, self._inquiry.question)
+            confidence = max((odds for _, odds in brief_reply.odds), default=1)
+            if confidence < LEAST_CONFIDENCE or self._chapter_lacks_subject(first):
+                least = LEAST_HESITANT_AGREEMENT
+        source = first.start.title + first.heading_for(self._query)
+        passage = "\n".join(each.text for each in self._with_subject(accepted.passages))
+        text = prompts.proposal(source, passage, self._inquiry.question, answer)
+        reply = do_task(self._inquiry, prompts.SECOND_LOOK, for_prompt(text), max_tokens=1)
+        yes, no = (
+            sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
+            for spellings in (("yes", "oui"), ("no", "non"))
+        )
+        agrees = yes >= (yes + no) * least if yes + no else fold(reply.text) not in ("no", "non")
+        if not agrees:
+            self._refuse("on a second look, the passage does not say so")
+        return agrees
+
+    def _chapter_lacks_subject(self, passage: Passage) -> bool:
+        book = scan(self._inquiry.tools.shelf).find(passage.start.work)
+        indexes = book.indexes(passage.start.chapter)
+        start, end = book.folded_starts[indexes.start], book.folded_starts[indexes.stop]
+        labels = fold(" ".join([*book.outline.folded_titles, passage.heading])).encode()
+        return bool(absent(self._names, labels, book.folded[start:end]))
+
+    def _with_subject(self, passages: Sequence[Passage]) -> Sequence[Passage]:
+        """If the passage says only "this ship", add a neighbour that was shown and names it."""
+        own = passages[0].start
+        unnamed = absent(self._names, *(fold(f"{own.title} {p.text}").encode() for p in passages))
+        for other in self._inquiry.tools.evidence.passages.values():
+            is_near = (other.start.work, other.start.chapter) == (own.work, own.chapter)
+            is_near = is_near and abs(other.start.paragraph - own.paragraph) <= _NEAR_PARAGRAPHS
+            if is_near and absent(unnamed, fold(other.text).encode()) != unnamed:
+                return sorted([*passages, other], key=lambda passage: passage.start.paragraph)
+        return passages
+
+
+def _without_restatement(answer: str, question: str) -> str:
+    """A small model says yes to nearly any sentence that starts in the question's own words."""
+    asked = set(words(question))
+    for number, word in enumerate(WORD.finditer(answer)):
+        if fold(word[0]) not in asked:
+            return answer[word.start() :] if number >= _RESTATED_WORDS else answer
+    return answer

@@ -1,0 +1,25 @@
+"""Whom or what a question is about, and whether a text speaks of them."""
+
+import re
+
+import regex
+
+from library.fold import fold
+from library.language import language_votes
+
+_NAME = regex.compile(r"(?<=[\w,] |['’])\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
+_STEM_CHARS = 6
+
+
+def names_in(question: str, query: str) -> list[str]:
+    """The names that survive in `query`, the question as the texts' language puts it."""
+    votes = language_votes(query)
+    if votes["german"] == max(votes.values()) > 0:  # where every noun has a capital
+        return []
+    return [name for name in _NAME.findall(query) if fold(name) in fold(question)]
+
+
+def absent(names: list[str], *folded_texts: bytes) -> list[str]:
+    """Those whose last word is in none of the texts. A person often goes by that word alone."""
+    stems = {name: fold(re.split("[ -]", name)[-1])[:_STEM_CHARS].encode() for name in names}
+    return [name for name in names if not any(stems[name] in text for text in folded_texts)]
