@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from grep_agent.records import Progress
+from grep_agent.records import Progress, Usage
 from grep_agent.untrusted import for_terminal
 from library import Shelf, Skipped
 
@@ -57,7 +57,9 @@ def print_json(document: object) -> None:
 def fail(message: str, as_json: bool) -> int:
     if as_json:
         nothing: dict[str, object] = (
-            {"answer": None, "citations": [], "steps": []} if "ask" in sys.argv[1:2] else {}
+            {"answer": None, "citations": [], "steps": [], "usage": Usage()}
+            if "ask" in sys.argv[1:2]
+            else {}
         )
         print_json({"status": "error", "error": message, **nothing})
     else:
