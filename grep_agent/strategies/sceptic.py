@@ -91,7 +91,9 @@ class Sceptic(Judge):
         indexes = book.indexes(passage.start.chapter)
         start, end = book.folded_starts[indexes.start], book.folded_starts[indexes.stop]
         labels = fold(" ".join([*book.outline.folded_titles, passage.heading])).encode()
-        return bool(absent(self._names, labels, book.folded[start:end]))
+        subjects = absent(self._names, labels)
+        # One name is enough: a narrator's own may go unsaid for chapters.
+        return bool(subjects) and absent(subjects, book.folded[start:end]) == subjects
 
     def _with_subject(self, passages: Sequence[Passage]) -> Sequence[Passage]:
         """If the passage says only "this ship", add a neighbour that was shown and names it."""
