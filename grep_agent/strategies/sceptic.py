@@ -73,18 +73,25 @@ class Sceptic(Judge):
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
             if confidence < LEAST_CONFIDENCE or self._chapter_lacks_subject(first):
                 least = LEAST_HESITANT_AGREEMENT
-        source = first.start.title + first.heading_for(self._query)
-        passage = "\n".join(each.text for each in self._with_subject(accepted.passages))
-        text = prompts.proposal(source, passage, self._inquiry.question, answer)
+        for passages in dict.fromkeys([accepted.passages, self._with_subject(accepted.passages)]):
+            if self._agreement(passages, answer) >= least:
+                return True
+        self._refuse("on a second look, the passage does not say so")
+        return False
+
+    def _agreement(self, passages: Sequence[Passage], answer: str) -> float:
+        """The probability of Yes against No; 1 or 0, from a server that gives none."""
+        source = passages[0].start.title + passages[0].heading_for(self._query)
+        shown = "\n".join(each.text for each in passages)
+        text = prompts.proposal(source, shown, self._inquiry.question, answer)
         reply = do_task(self._inquiry, prompts.SECOND_LOOK, for_prompt(text), max_tokens=1)
         yes, no = (
             sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
             for spellings in (("yes", "oui"), ("no", "non"))
         )
-        agrees = yes >= (yes + no) * least if yes + no else fold(reply.text) not in ("no", "non")
-        if not agrees:
-            self._refuse("on a second look, the passage does not say so")
-        return agrees
+        return (
+            yes / (yes + no) if yes + no else float(words(reply.text)[:1] not in (["no"], ["non"]))
+        )
 
     def _chapter_lacks_subject(self, passage: Passage) -> bool:
         book = scan(self._inquiry.tools.shelf).find(passage.start.work)
@@ -95,7 +102,7 @@ class Sceptic(Judge):
         # One name is enough: a narrator's own may go unsaid for chapters.
         return bool(subjects) and absent(subjects, book.folded[start:end]) == subjects
 
-    def _with_subject(self, passages: Sequence[Passage]) -> Sequence[Passage]:
+    def _with_subject(self, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
         """If the passage says only "this ship", add a neighbour that was shown and names it."""
         own = passages[0].start
         unnamed = absent(self._names, *(fold(f"{own.title} {p.text}").encode() for p in passages))
@@ -103,7 +110,7 @@ class Sceptic(Judge):
             is_near = (other.start.work, other.start.chapter) == (own.work, own.chapter)
             is_near = is_near and abs(other.start.paragraph - own.paragraph) <= _NEAR_PARAGRAPHS
             if is_near and absent(unnamed, fold(other.text).encode()) != unnamed:
-                return sorted([*passages, other], key=lambda passage: passage.start.paragraph)
+                return tuple(sorted([*passages, other], key=lambda each: each.start.paragraph))
         return passages
 
 
