@@ -25,7 +25,7 @@ from grep_agent.records import Budget, no_progress
 from grep_agent.strategies import STRATEGIES, leads, sceptic
 
 checked = import_module("grep_agent.strategies.checked")
-NO_SECOND_LOOK = (sceptic.Sceptic, "survives_second_look", lambda *_: True)
+NO_SECOND_LOOK = (sceptic.Sceptic, "look_again", lambda judge, accepted, reply: accepted)
 NO_GUESS_CHECK = (sceptic.Sceptic, "is_direct", lambda *_: True)
 NO_SUBJECT_CHECK = (sceptic.Sceptic, "is_on_subject", lambda *_: True)
 VARIANTS: dict[str, list[tuple[object, str, object]]] = {

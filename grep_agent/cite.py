@@ -16,6 +16,7 @@ from library.rank.weights import Weights
 from library.sentences import split
 
 _SHORT_QUOTE_CHARS = 120
+_MOST_PARAGRAPHS = 2  # beyond these, only a paragraph that holds a part of the answer is quoted
 
 
 def _mark(word: str) -> str:
@@ -63,7 +64,7 @@ class Citer:
                 break
             chosen.append(best)
             wanted -= _marks(best[3])
-        if spans:
+        if spans and len({span[0] for span in chosen}) < _MOST_PARAGRAPHS:
             chosen.append(max([*chosen, *spans], key=lambda span: self.relevance(span[3])))
         if not chosen:
             return ()

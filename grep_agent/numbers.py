@@ -35,7 +35,7 @@ def tokens(text: str) -> list[str]:
 
 def in_digits(text: str, code: str, least: int = 2) -> str:
     """With number words as digits. A lone "one" or "un" stays, as it is seldom a number."""
-    return str(alpha2digit(text.replace("_", ""), code, least))
+    return str(alpha2digit(text.replace("_", "").replace("--", " — "), code, least))
 
 
 def all_in_digits(text: str, least: int = 2) -> str:

@@ -31,8 +31,9 @@ def proposal(source: str, passage: str, question: str, answer: str) -> str:
     return f"Passage from {source}:\n{passage}{reminder(question)}\nProposed answer: {answer}"
 
 
-def follow_up(earlier: str, answer: str, question: str) -> str:
-    return f"Earlier: {earlier}\nAnswer: {answer}\nFollow-up: {question}"
+def follow_up(earlier: str, answer: str, question: str, language: str = "english") -> str:
+    named = f" (rewrite it in {language.capitalize()})" if language else ""
+    return f"Earlier: {earlier}\nAnswer: {answer}\nFollow-up{named}: {question}"
 
 
 def translation_task(language: str) -> tuple[Json, ...]:
@@ -126,7 +127,7 @@ EXPLAIN = _task(
 )
 
 SUMMARISE = _task(
-    "You summarise a chapter from numbered passages of it, in three or four short sentences, in "
+    "You summarise a text from numbered passages of it, in three or four short sentences, in "
     "the language of the question. Use only the passages, never your memory. End each sentence "
     "with the number of its passage in brackets.",
     (
@@ -136,6 +137,13 @@ SUMMARISE = _task(
             "Passage 2: Le Moulin, ch. 5 §9\nPersonne n'en voulut. Ils rentrèrent à la nuit.",
         ),
         "The ruined miller takes his horse to the fair [1]. Nobody wants it, so they go home [2].",
+    ),
+    (
+        framed(
+            "Résume le chapitre 6.",
+            "Passage 1: Le Moulin, ch. 6 §2\nLe pont étant rompu, le meunier passa à la nage.",
+        ),
+        "Le meunier traverse la rivière à la nage [1].",
     ),
 )
 
@@ -181,7 +189,7 @@ RESTORE_SUBJECT = _task(
         "Who painted the Curlew?",
     ),
     (
-        follow_up("Qui a acheté le moulin ?", "Colas", "et quel âge a-t-il ?"),
+        follow_up("Qui a acheté le moulin ?", "Colas", "et quel âge a-t-il ?", "french"),
         "Quel âge a Colas ?",
     ),
     (

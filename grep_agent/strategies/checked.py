@@ -85,8 +85,7 @@ def _read(inquiry: Inquiry, judge: Sceptic, shown: str) -> Accepted | None:
     if not accepted:
         return None
     passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted)
-    passes = passes and judge.survives_second_look(accepted, None if is_prose else reply)
-    return accepted if passes else None
+    return judge.look_again(accepted, None if is_prose else reply) if passes else None
 
 
 def _with_rival(

@@ -11,9 +11,10 @@ from grep_agent.loop import Inquiry
 from grep_agent.records import Answer, Finding, Step
 from grep_agent.strategies.checked import checked
 from grep_agent.strategies.reading import do_task
+from grep_agent.subject import names_in
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
-from library.language import function_words, words
+from library.language import function_words, language_votes, words
 
 _LEANS_BACK = re.compile(
     r"^(and|but|what about|et|mais|und|y)\b|\b(he|she|it|they|him|her|his|its|them|their|there|"
@@ -25,9 +26,14 @@ _LONGEST_TOKENS = 80
 
 def following(earlier: Answer) -> Callable[[Inquiry], Finding]:
     def strategy(inquiry: Inquiry) -> Finding:
-        has_name = any(word[0].isupper() for word in inquiry.question.split()[1:])
-        if not has_name or _LEANS_BACK.search(fold(inquiry.question)):
+        leans_back = bool(_LEANS_BACK.search(fold(inquiry.question)))
+        if leans_back or not names_in(inquiry.question, inquiry.question):
             restored = _restore_subject(inquiry, earlier)
+            if not restored:
+                # The earlier question whole would only get its answer again.
+                said = f"{earlier.question} {earlier.answer or ''}"[:_CARRIED_CHARS].strip()
+                context = ", ".join(names_in(said, said)) or said
+                restored = f"{inquiry.question} ({context})" if leans_back else inquiry.question
             if fold(restored) != fold(inquiry.question):
                 inquiry.question = inquiry.tools.question = restored
                 inquiry.note(Step("check", "asking", restored))
@@ -36,10 +42,15 @@ def following(earlier: Answer) -> Callable[[Inquiry], Finding]:
     return strategy
 
 
-def _restore_subject(inquiry: Inquiry, earlier: Answer) -> str:
+def _restore_subject(inquiry: Inquiry, earlier: Answer) -> str | None:
     """The model's rewriting, unless it brings in a name of its own or loses the question."""
     before, said = earlier.question[-_CARRIED_CHARS:], (earlier.answer or "")[:_CARRIED_CHARS]
-    text = prompts.follow_up(before, said or prompts.NOT_FOUND, inquiry.question)
+    (language, votes), (_, rival_votes) = language_votes(
+        f"{before} {inquiry.question}"
+    ).most_common(2)
+    text = prompts.follow_up(
+        before, said or "?", inquiry.question, language if votes > rival_votes else ""
+    )
     reply = do_task(inquiry, prompts.RESTORE_SUBJECT, for_prompt(text), _LONGEST_TOKENS)
     restored = reply.text.partition("\n")[0]
     known = set(words(f"{before} {said} {inquiry.question}"))
@@ -53,4 +64,4 @@ def _restore_subject(inquiry: Inquiry, earlier: Answer) -> str:
         and (restored.endswith(("?", "？")) or "?" not in inquiry.question)
     ):
         return restored
-    return f"{inquiry.question} ({before} {said})"
+    return None

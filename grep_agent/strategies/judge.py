@@ -51,13 +51,15 @@ class Judge:
         kept: list[str] = []
         for draft in drafts:
             support = self._support(draft, is_prose=is_prose or len(drafts) > 1)
-            if support is None and kept and is_prose and self._inquiry.model.is_small():
+            if support is None and is_prose and self._inquiry.model.is_small():
                 continue  # asking again would take a CPU long, and lose the sound sentences too
             if support is None:
                 return None
             kept.append(draft.text)
             sources += support
             citations += self.citer.quote(draft.text, support)
+        if not kept:
+            return None
         answer = " ".join(kept)
         if len(drafts) == 1 and not is_prose and re.search(r"\w{4}\.$|\d\.$", answer):
             answer = answer[:-1]

@@ -43,7 +43,10 @@ _MENTIONS = re.compile(
     r"(?:-t-on|-ils?|-elles?)? (?P<subject>.+?)\W*$"
 )
 _ARTICLES = re.compile(r"^(?:(?:the|an?|des?|du|les?|la|une?) |[dl]')+")
-_SUMMARY = re.compile(r"\b(?:summar|sum up|resum|what happens in|que se passe-t-il)")
+_SUMMARY = re.compile(
+    r"\b(?:summar\w*|sum up|resum\w*|what happens in|que se passe-t-il dans|de quoi parle|"
+    r"what is(?=.* about\W*$))"
+)
 _CHAPTER = re.compile(
     r"(?:chapter|chapitre) (\d+)|(\d+)(?:st|nd|rd|th|er|eme|e) (?:chapter|chapitre)"
 )
@@ -54,6 +57,7 @@ _PROSE = re.compile(
     r"\bcomment\b(?!.*(?:appel|nomm|intitul|qualif|design|baptis|\best\b|\bsont\b|\betai))"
 )
 _SUMMARY_PASSAGES = 8
+_SHORT_WORK_BYTES = 30_000
 _CITED_WORKS = 12
 
 
@@ -74,17 +78,28 @@ def answer(inquiry: Inquiry) -> Finding | None:
         return _mentions(
             inquiry, _ARTICLES.sub("", match["subject"]), is_count=bool(match["count"])
         )
+    work = _work_meant(inquiry)
     chapter = _CHAPTER.search(fold(all_in_digits(inquiry.question, 0)))
-    if _COUNT_CHAPTERS.search(asked) or (chapter and _SUMMARY.search(asked)):
-        work = _work_meant(inquiry)
-        if not work:
-            inquiry.note(Step("check", "refused", "name the work in the question, or with --work"))
-            return Finding("declined")
-        if chapter and _SUMMARY.search(asked):
-            return _summary(inquiry, work, int(chapter[1] or chapter[2]))
-        inquiry.use(lambda: inquiry.tools.run(Call("list_chapters", {"work": work.id})))
-        return Finding("answered", str(work.chapters))
-    return None
+    wants_summary = _SUMMARY.search(asked) and (chapter or (work and _is_only_about(asked, work)))
+    if not wants_summary and not _COUNT_CHAPTERS.search(asked):
+        return None
+    if not work:
+        return _declined(inquiry, "name the work in the question, or with --work")
+    if wants_summary:
+        return _summary(inquiry, work, int(chapter[1] or chapter[2]) if chapter else None)
+    inquiry.use(lambda: inquiry.tools.run(Call("list_chapters", {"work": work.id})))
+    return Finding("answered", str(work.chapters))
+
+
+def _is_only_about(asked: str, work: Work) -> bool:
+    """As opposed to "summarise the quarrel in X"."""
+    rest = set(words(re.sub(_WORKS, "", _SUMMARY.sub("", asked)))) - set(words(work.title))
+    return all(len(word) <= 3 or word in ("this", "about", "cette") for word in rest)
+
+
+def _declined(inquiry: Inquiry, advice: str) -> Finding:
+    inquiry.note(Step("check", "refused", advice))
+    return Finding("declined")
 
 
 def _work_meant(inquiry: Inquiry) -> Work | None:
@@ -105,7 +120,7 @@ def _mentions(inquiry: Inquiry, subject: str, *, is_count: bool) -> Finding:
         reply = do_task(inquiry, task, for_prompt(subject), max_tokens=20)
         spellings.append(_ARTICLES.sub("", fold(reply.text)).strip("\"'.? "))
     stems = (re.escape(each.removesuffix("s")) for each in dict.fromkeys(spellings) if each)
-    pattern = "|".join(rf"(?<![a-z]){stem}s?(?![a-z])" for stem in stems)
+    pattern = "|".join(rf"\b{stem}s?\b" if stem.isascii() else stem for stem in stems)
     inquiry.use(lambda: tools.run(Call("grep", {"pattern": pattern})))
     counts = library.grep(tools.shelf, pattern, works=tools.scope, limit=0).counts
     most_first = sorted(counts, key=lambda count: -count.paragraphs)
@@ -122,16 +137,21 @@ def _mentions(inquiry: Inquiry, subject: str, *, is_count: bool) -> Finding:
     return Finding("answered", text, citations)
 
 
-def _summary(inquiry: Inquiry, work: Work, chapter: int) -> Finding:
+def _summary(inquiry: Inquiry, work: Work, chapter: int | None) -> Finding:
     """From passages spread over the chapter: all of a long one would take a CPU many minutes."""
     tools = inquiry.tools
     book = scan(tools.shelf).select([work.id])[0]
-    library.read(tools.shelf, work.id, chapter, count=1)  # says so if there is no such chapter
-    passages = [Passage.of_hit(as_hit(book, run)) for run in runs_of(book, chapter)]
+    if chapter is not None and not 1 <= chapter <= work.chapters:
+        return _declined(inquiry, f"{work.title} has chapters 1 to {work.chapters}")
+    if chapter is None and len(book.folded) > _SHORT_WORK_BYTES:
+        return _declined(inquiry, "that work is too long to summarise; name a chapter")
+    chapters = [chapter] if chapter else range(1, work.chapters + 1)
+    passages = [Passage.of_hit(as_hit(book, run)) for n in chapters for run in runs_of(book, n)]
     if len(passages) > _SUMMARY_PASSAGES:
         step = (len(passages) - 1) / (_SUMMARY_PASSAGES - 1)
         passages = [passages[round(number * step)] for number in range(_SUMMARY_PASSAGES)]
-    arguments = {"work": work.id, "chapter": chapter}
+    arguments: dict[str, object] = {"work": work.id}
+    arguments |= {"chapter": chapter} if chapter else {}
     summary = f"{work.title}, {counted(len(passages), 'passage')}"
     shown = inquiry.use(
         lambda: Step("tool", "read", summary, arguments, for_prompt(tools.show(passages)))

@@ -1,6 +1,7 @@
 """Further doubts about a small model's answer, which may quote a real passage and be wrong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grep_agent import prompts
 from grep_agent.evidence import Passage
@@ -59,25 +60,34 @@ class Sceptic(Judge):
             return False
         return True
 
-    def survives_second_look(self, accepted: Accepted, brief_reply: Reply | None) -> bool:
+    def look_again(self, accepted: Accepted, brief_reply: Reply | None) -> Accepted | None:
         """Ask again, with the cited passage alone, whether it says this of this subject.
 
         A hesitant reply needs a firmer yes, and so does a chapter that lacks the subject.
         """
         if not accepted.passages:
-            return True
+            return accepted
         first, answer = accepted.passages[0], accepted.claim.answer
         least = self._least_agreement
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
+            if answer != accepted.claim.answer:  # its first token then tells nothing of its doubt
+                least = LEAST_LATE_AGREEMENT
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
             if confidence < LEAST_CONFIDENCE or self._chapter_lacks_subject(first):
                 least = LEAST_HESITANT_AGREEMENT
-        for passages in dict.fromkeys([accepted.passages, self._with_subject(accepted.passages)]):
-            if self._agreement(passages, answer) >= least:
-                return True
+        if self._agreement(accepted.passages, answer) >= least:
+            return accepted
+        if other := self._corroboration(accepted):
+            both = sorted(
+                [*accepted.passages, other], key=lambda p: (p.start.chapter, p.start.paragraph)
+            )
+            if self._agreement(both, answer) >= max(least, LEAST_LATE_AGREEMENT):
+                added = self.citer.quote(accepted.claim.answer, [other])
+                citations = (*accepted.claim.citations, *added)
+                return replace(accepted, claim=replace(accepted.claim, citations=citations))
         self._refuse("on a second look, the passage does not say so")
-        return False
+        return None
 
     def _agreement(self, passages: Sequence[Passage], answer: str) -> float:
         """The probability of Yes against No; 1 or 0, from a server that gives none."""
@@ -102,16 +112,22 @@ class Sceptic(Judge):
         # One name is enough: a narrator's own may go unsaid for chapters.
         return bool(subjects) and absent(subjects, book.folded[start:end]) == subjects
 
-    def _with_subject(self, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
-        """If the passage says only "this ship", add a neighbour that was shown and names it."""
-        own = passages[0].start
-        unnamed = absent(self._names, *(fold(f"{own.title} {p.text}").encode() for p in passages))
-        for other in self._inquiry.tools.evidence.passages.values():
-            is_near = (other.start.work, other.start.chapter) == (own.work, own.chapter)
-            is_near = is_near and abs(other.start.paragraph - own.paragraph) <= _NEAR_PARAGRAPHS
+    def _corroboration(self, accepted: Accepted) -> Passage | None:
+        """Another passage that was shown: a neighbour that names the subject, if the cited one
+        says only "this ship"; else the most relevant that has the answer too."""
+        own, answer = accepted.passages[0].start, accepted.claim.answer
+        cited = fold(" ".join([own.title, *(each.text for each in accepted.passages)]))
+        unnamed = absent(self._names, cited.encode())
+        shown = self._inquiry.tools.evidence.passages.values()
+        others = [p for p in shown if p.start.work == own.work and p not in accepted.passages]
+        for other in others:
+            distance = abs(other.start.paragraph - own.paragraph)
+            is_near = other.start.chapter == own.chapter and distance <= _NEAR_PARAGRAPHS
             if is_near and absent(unnamed, fold(other.text).encode()) != unnamed:
-                return tuple(sorted([*passages, other], key=lambda each: each.start.paragraph))
-        return passages
+                return other
+        whole = self.citer.overlap(answer, cited)
+        holders = [other for other in others if self.citer.overlap(answer, other.text) >= whole > 0]
+        return max(holders, key=lambda other: self.citer.relevance(other.text), default=None)
 
 
 def _without_restatement(answer: str, question: str) -> str:

@@ -175,6 +175,12 @@ def test_questions_about_the_library_are_answered_from_the_tools(asking, questio
     assert asking("NOT FOUND", question=question, **SMALL).answer == expected
 
 
+def test_a_short_work_is_summarised_whole_less_any_unsupported_sentence(asking):
+    reply = "They sail from Toulon [1]. They anchor off Salvora [2]."
+    answer = asking(reply, question="What is Voyage about?", **SMALL)
+    assert answer.answer == "They anchor off Salvora."
+
+
 def test_a_summary_reads_that_chapter_alone(asking, server):
     question = "Summarise the second chapter of Voyage"
     answer = asking("They anchor off Salvora [1].", question=question, **SMALL)

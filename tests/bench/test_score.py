@@ -22,6 +22,7 @@ def result(answer=None, stop="answered", shown=""):
     [
         ("en 1983", "83", False),
         ("83,5 m", "83", False),
+        ("quatre-vingt-six--, et", "86", True),
         ("83m", "83", True),
         ("4 500 dollars", "4500", True),
         ("$4,500.", "4 500", True),
