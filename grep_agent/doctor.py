@@ -86,6 +86,9 @@ def check_model(
                 )
                 return
             yield Check("model", "ok", name)
+            if opened.lacks_template():
+                fix = "import it with a TEMPLATE in its Modelfile, as docs/models.md shows"
+                yield Check("model", "warning", "Ollama shows no chat template for it", fix)
             yield from _try_tools(opened)
             yield _window(opened)  # last, as Ollama tells it only once the model is loaded
     except DeadlineError:

@@ -90,6 +90,13 @@ class Client:
             f"{self.url} answered {response.status_code} ({cause}); {self._remedy(response)}."
         )
 
+    def lacks_template(self) -> bool:
+        """Whether Ollama would hand the model raw text, as it does after importing a bare GGUF."""
+        shown = self.post("/api/show", {"model": self.name()}) if self._is_ollama else None
+        if not isinstance(shown, dict) or "RENDERER" in shown.get("modelfile", ""):
+            return False
+        return bool(shown.get("template") == "{{ .Prompt }}")
+
     def post(self, path: str, body: Json) -> Any:
         """A call outside the OpenAI API. None if it fails."""
         return self._try("POST", path, body, _REPLY_TIMEOUT_S)

@@ -181,6 +181,12 @@ def test_doctor_passes_a_good_server_and_names_each_fix(cli, texts, server, dead
     assert "Fix: start it" in cli("doctor", "--url", dead_url).stdout
 
 
+def test_doctor_notices_an_ollama_model_without_a_template(cli, texts, server):
+    server.pages["/api/ps"] = {"models": []}
+    server.script((200, {"template": "{{ .Prompt }}"}), "Hello")
+    assert "Fix: import it with a TEMPLATE" in cli("doctor", "--url", server.url).stdout
+
+
 def test_serve_prints_vllms_command_with_the_models_parsers(cli):
     printed = cli(
         "serve", "--print", "--model", "Qwen/Qwen3.8-27B", "--data-parallel-size", "2"
