@@ -63,7 +63,7 @@ def build_graph(weights: Mapping[str, NDArray[Any]], config: Mapping[str, Any]) 
     value = builder.add_and_normalise("words", "places", "embeddings.LayerNorm")
     for number in range(config["num_hidden_layers"]):
         value = builder.layer(value, f"encoder.layer.{number}")
-    shape = [1, "tokens", config["hidden_size"]]
+    shape: list[int | str] = [1, "tokens", config["hidden_size"]]
     words, places, states = (
         helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
         for name in ("words", "places", value)

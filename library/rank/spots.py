@@ -154,16 +154,16 @@ def _occurrences(folded: bytes, term: Term) -> Offsets:
     while offset >= 0:
         found.append(offset)
         offset = stringzilla.find(folded, stem, offset + 1)
-    offsets: Offsets = np.array(found, np.int64)
+    offsets = np.array(found, np.int64)
     if term.is_unspaced:
         return offsets
     text = np.frombuffer(folded, np.uint8)
     in_word = _ASCII_WORD if stem.isascii() else _ANY_WORD
-    offsets = offsets[~in_word[text[offsets - 1]]]  # the text ends with a line break, so -1 is safe
+    is_word: NDArray[np.bool_] = ~in_word[text[offsets - 1]]  # at 0, the closing line break
     if term.is_whole:
         ends = offsets + len(stem)
-        offsets = offsets[~in_word[text[ends + (text[ends] == ord("s"))]]]
-    return offsets
+        is_word &= ~in_word[text[ends + (text[ends] == ord("s"))]]
+    return np.extract(is_word, offsets)
 
 
 def _density(offsets: Offsets, occurrences: Offsets, weights: Weights) -> Floats:
