@@ -203,6 +203,7 @@ RESTORE_SUBJECT = _task(
 )
 
 TRANSLATE = "Translate the question into {language}. Reply with the translation only."
+IN_FRENCH = "\n(Réponds en français.)"
 NO_PASSAGE = "No passage has the words of this question."
 MORE_PASSAGES = "Here are more passages. Answer from them, or look further with the tools.\n\n"
 TRY_AGAIN = (

@@ -156,7 +156,9 @@ def _summary(inquiry: Inquiry, work: Work, chapter: int | None) -> Finding:
     shown = inquiry.use(
         lambda: Step("tool", "read", summary, arguments, for_prompt(tools.show(passages)))
     )
-    reply = read_passages(inquiry, prompts.SUMMARISE, shown)
+    is_french = re.search("resum|que se passe|de quoi|chapitre", fold(inquiry.question))
+    # Left to itself, the model summarises in the language of its instructions.
+    reply = read_passages(inquiry, prompts.SUMMARISE, shown, prompts.IN_FRENCH if is_french else "")
     judge = Judge(inquiry, inquiry.question, is_foreign=True)
     accepted = None if declines(reply.text) else judge.ground(reply, is_prose=True)
     if not accepted:
