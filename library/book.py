@@ -91,6 +91,10 @@ class Book:
     def indexes(self, chapter: int) -> range:
         return range(*self.outline.chapter_starts[chapter : chapter + 2])
 
+    def folded_span(self, chapter: int) -> tuple[int, int]:
+        indexes = self.indexes(chapter)
+        return self.folded_starts[indexes.start], self.folded_starts[indexes.stop]
+
     def index_at(self, folded_offset: int) -> int:
         return bisect_right(self.folded_starts, folded_offset) - 1
 

@@ -106,7 +106,7 @@ def _matching_headings(
     for chapter, heading in enumerate(headings.split("\n")):
         indexes = book.indexes(chapter)
         if heading and indexes and pattern.span(heading, clock.left_s()):
-            start, end = book.folded_starts[indexes.start], book.folded_starts[indexes.stop]
+            start, end = book.folded_span(chapter)
             if bisect_left(offsets, start) == bisect_left(offsets, end):
                 found[indexes.start] = book.outline.headings[chapter]
     return found

@@ -45,7 +45,7 @@ def load_questions(path: Path) -> list[Question]:
         ) from None
     questions: dict[str, Question] = {}
     faults = []
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.strip().strip("\ufeff\x1a")):
             continue
         try:

@@ -20,7 +20,7 @@ import httpx
 
 from grep_agent.errors import AgentError, ModelError
 from grep_agent.model import host
-from grep_agent.model.client import Client
+from grep_agent.model.client import API_KEY_VARIABLE, Client
 from grep_agent.model.protocol import Manner, Reply, Request
 from grep_agent.network import http_client
 from library.cache import cache_folder, make_private_folder
@@ -79,7 +79,7 @@ def run_engine(
 ) -> Iterator[EngineClient]:
     """With no `address`, on a free loopback port and behind a key that only the client has."""
     name, port = _claim(*address or ("127.0.0.1", 0))
-    key = os.environ.get("GREP_AGENT_API_KEY", "") if address else secrets.token_hex(16)
+    key = os.environ.get(API_KEY_VARIABLE, "") if address else secrets.token_hex(16)
     threads = min(core_count(), _MAX_THREADS)
     launch = host.Launch(
         binary, str(weights), weights.stem, name, port, key, threads, WINDOW_TOKENS, str(_folder())

@@ -78,6 +78,8 @@ def answer(inquiry: Inquiry) -> Finding | None:
         return _mentions(
             inquiry, _ARTICLES.sub("", match["subject"]), is_count=bool(match["count"])
         )
+    if not _SUMMARY.search(asked) and not _COUNT_CHAPTERS.search(asked):
+        return None
     work = _work_meant(inquiry)
     chapter = _CHAPTER.search(fold(all_in_digits(inquiry.question, 0)))
     wants_summary = _SUMMARY.search(asked) and (chapter or (work and _is_only_about(asked, work)))
@@ -140,7 +142,7 @@ def _mentions(inquiry: Inquiry, subject: str, *, is_count: bool) -> Finding:
 def _summary(inquiry: Inquiry, work: Work, chapter: int | None) -> Finding:
     """From passages spread over the chapter: all of a long one would take a CPU many minutes."""
     tools = inquiry.tools
-    book = scan(tools.shelf).select([work.id])[0]
+    book = scan(tools.shelf).find(work.id)
     if chapter is not None and not 1 <= chapter <= work.chapters:
         return _declined(inquiry, f"{work.title} has chapters 1 to {work.chapters}")
     if chapter is None and len(book.folded) > _SHORT_WORK_BYTES:

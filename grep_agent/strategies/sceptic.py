@@ -105,8 +105,7 @@ class Sceptic(Judge):
 
     def _chapter_lacks_subject(self, passage: Passage) -> bool:
         book = scan(self._inquiry.tools.shelf).find(passage.start.work)
-        indexes = book.indexes(passage.start.chapter)
-        start, end = book.folded_starts[indexes.start], book.folded_starts[indexes.stop]
+        start, end = book.folded_span(passage.start.chapter)
         labels = fold(" ".join([*book.outline.folded_titles, passage.heading])).encode()
         subjects = absent(self._names, labels)
         # One name is enough: a narrator's own may go unsaid for chapters.
