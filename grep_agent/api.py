@@ -9,6 +9,7 @@ from grep_agent.model.client import Client
 from grep_agent.model.function import FunctionModel, ModelFunction
 from grep_agent.model.protocol import Model
 from grep_agent.records import Answer, Budget, Progress, Step, no_progress
+from grep_agent.search import prepared_search
 from grep_agent.strategies import STRATEGIES, Strategy
 from grep_agent.tools.helped import HelpedToolbox
 from grep_agent.tools.study import StudyToolbox
@@ -47,11 +48,7 @@ def ask(
     shelf = open_shelf(folder)
     names = (works,) if isinstance(works, str) else tuple(works)
     check_askable(shelf, question, names)
-    hybrid = None
-    if search:
-        from grep_agent.search import open_search
-
-        hybrid = open_search()
+    hybrid = prepared_search([shelf], names, no_progress) if search else None
     with open_model(url, model) as opened:
         chosen = STRATEGIES[strategy]
         return answer_question(

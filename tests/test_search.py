@@ -92,6 +92,13 @@ def test_the_agent_gets_a_fifth_tool_whose_passages_it_can_cite(opening, asking,
     assert "Tapin" in answer.citations[0].quote
 
 
+def test_vectors_are_made_before_the_questions_time_starts(opening, asking, embedded, monkeypatch):
+    made = []
+    monkeypatch.setattr("grep_agent.api.answer_question", lambda *_: made.extend(embedded))
+    asking("Tapin", question=MEALS, search=True)
+    assert len(made) == 4
+
+
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(search, "find_spec", lambda name: None)
     with pytest.raises(AgentError, match=r'pip install "\.\[search\]"'):

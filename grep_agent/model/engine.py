@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import math
 import os
 import secrets
 import shutil
@@ -14,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -121,8 +123,8 @@ def choose_binary(weights: Path, notify: Callable[[str], None]) -> str | None:
     with contextlib.suppress(OSError):
         return binary if verdict.read_text() == "path" else None
     notify(f"Comparing {binary} with the built-in engine, once.")
-    built_in_s = _race(weights, None, _START_TIMEOUT_S)
-    is_quicker = _race(weights, binary, built_in_s * 1.1) <= built_in_s * 1.1
+    limit_s = min(_race(weights, None, _START_TIMEOUT_S) * 1.1, _START_TIMEOUT_S)
+    is_quicker = _race(weights, binary, limit_s) <= limit_s
     with contextlib.suppress(OSError):
         verdict.write_text("path" if is_quicker else "pip")
     return binary if is_quicker else None
@@ -138,7 +140,7 @@ def _race(weights: Path, binary: str | None, limit_s: float) -> float:
             client.complete(Request(messages, (), Manner(max_tokens=8), deadline=started + limit_s))
             return time.monotonic() - started
     except AgentError:
-        return _START_TIMEOUT_S * 10.0 + limit_s * 2
+        return math.inf
 
 
 def _becomes_ready(url: str, process: subprocess.Popen[bytes]) -> bool:
@@ -168,7 +170,13 @@ def _folder() -> Path:
     try:
         return make_private_folder(cache_folder("engine"))
     except OSError:
-        return Path(tempfile.gettempdir())
+        return Path(_passing_folder().name)
+
+
+@cache
+def _passing_folder() -> "tempfile.TemporaryDirectory[str]":
+    """Private, since the engine loads what it finds there. It goes when the process ends."""
+    return tempfile.TemporaryDirectory(prefix="grep-agent-")
 
 
 def _digest(content: object) -> str:

@@ -10,7 +10,7 @@ import pytest
 
 from grep_agent import ask
 from grep_agent.errors import DownloadError, ModelError
-from grep_agent.model.engine import choose_binary, run_engine
+from grep_agent.model.engine import _folder, choose_binary, run_engine
 from grep_agent.model.protocol import Manner, Request
 from grep_agent.model.weights import get_weights
 from grep_agent.records import no_progress
@@ -76,3 +76,9 @@ def test_a_damaged_model_is_a_clear_error(tmp_path):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF\x03")
     with pytest.raises(ModelError, match="damaged"), run_engine(tmp_path / "cut.gguf", None):
         pass
+
+
+def test_with_a_read_only_cache_the_engines_state_is_still_private(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    assert _folder().stat().st_mode & 0o777 == 0o700
