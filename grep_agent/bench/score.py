@@ -13,6 +13,7 @@ MAX_ANSWER_WORDS = 25
 FAILURES = (
     "named both",
     "from memory",
+    "lookalike",
     "other wrong value",
     "pasted passage",
     "seen but declined",
@@ -54,7 +55,11 @@ def score(question: Question, result: Json) -> Score:
         return Score("wrong", seen, "named both" if is_right else "from memory")
     if is_right and len(answer.split()) > MAX_ANSWER_WORDS:
         return Score("wrong", seen, "pasted passage")
-    return Score("correct", seen) if is_right else Score("wrong", seen, "other wrong value")
+    if is_right:
+        return Score("correct", seen)
+    cited = {citation["file"] for citation in result["citations"]}
+    is_elsewhere = question.file and cited and question.file not in cited
+    return Score("wrong", seen, "lookalike" if is_elsewhere else "other wrong value")
 
 
 def names(text: str, values: Iterable[str], outside: Iterable[str] = ()) -> bool:

@@ -12,6 +12,7 @@ from grep_agent.reply import declines, parse
 from grep_agent.strategies.leads import present
 from grep_agent.strategies.reading import read_passages
 from grep_agent.untrusted import for_prompt
+from library.fold import fold
 
 _ONESHOT_PASSAGES = 5
 _PLAIN_TEMPERATURE = 0.6
@@ -44,6 +45,11 @@ def gold(passage: Passage | None) -> Callable[[Inquiry], Finding]:
 def _read_once(inquiry: Inquiry, source: str, passages: Sequence[Passage]) -> Finding:
     shown = present(inquiry, source, inquiry.question, passages)
     reply = read_passages(inquiry, prompts.READ, shown).text
-    return (
-        Finding("declined") if declines(reply) else Finding("answered", parse(reply).text or reply)
-    )
+    if declines(reply):
+        return Finding("declined")
+    draft = parse(reply)
+    # The source is only recorded, so that the bench can tell a lookalike from another work.
+    holders = [passage for passage in passages if fold(draft.text) in fold(passage.text)]
+    cited = [passage for number, passage in enumerate(passages, 1) if number in draft.ids]
+    sources = [passage for passage in cited if passage in holders] or holders or cited
+    return Finding("answered", draft.text or reply, sources[0].pieces if sources else ())

@@ -4,15 +4,16 @@ from grep_agent.bench.questions import Question
 from grep_agent.bench.score import Score, names, score
 from grep_agent.bench.stats import accuracy, paired_difference, slowest_tenth
 
-QUESTION = Question("q", 1, "Which?", ("Thalassie",), original=("Atlantide",))
+QUESTION = Question("q", 1, "Which?", ("Thalassie",), original=("Atlantide",), file="mers.txt")
 
 
-def result(answer=None, stop="answered", shown=""):
+def result(answer=None, stop="answered", shown="", cited=()):
     status = "answered" if answer else "error" if stop in ("error", "output") else "not_found"
     return {
         "status": status,
         "stop": stop,
         "answer": answer,
+        "citations": [{"file": file} for file in cited],
         "steps": [{"kind": "tool", "text": shown}],
     }
 
@@ -47,6 +48,8 @@ def test_names_and_numbers_match_whole(text, value, expected):
         (result("Thalassie (l'Atlantide)"), Score("wrong", False, "named both")),
         (result("L'Atlantide"), Score("wrong", False, "from memory")),
         (result("Mu"), Score("wrong", False, "other wrong value")),
+        (result("Mu", cited=["mers.txt", "lune.txt"]), Score("wrong", False, "other wrong value")),
+        (result("Mu", cited=["lune.txt"]), Score("wrong", False, "lookalike")),
         (result("mot " * 25 + "Thalassie"), Score("wrong", False, "pasted passage")),
         (result(stop="declined", shown="Thalassie"), Score("not_found", True, "seen but declined")),
         (result(stop="unsupported"), Score("not_found", False, "never seen")),
