@@ -13,10 +13,12 @@ import statistics
 from collections import Counter
 from dataclasses import asdict, replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
 from grep_agent.api import answer_question
+from grep_agent.bench.run import seed_for
 from grep_agent.bench.score import score
 from grep_agent.bench.suite import load_suite
 from grep_agent.model.client import Client
@@ -31,17 +33,16 @@ NO_SUBJECT_CHECK = (sceptic.Sceptic, "is_on_subject", lambda *_: True)
 VARIANTS: dict[str, list[tuple[object, str, object]]] = {
     "checked, whole": [],
     "without the second look": [NO_SECOND_LOOK],
-    "without the check for guessing": [NO_GUESS_CHECK],
-    "without the check of the subject": [NO_SUBJECT_CHECK],
-    "without those three": [NO_SECOND_LOOK, NO_GUESS_CHECK, NO_SUBJECT_CHECK],
-    "without translation": [(leads.Leads, "_translate", lambda *_: None)],
-    "with only the first four passages": [
+    "without any of the sceptic's checks": [NO_SECOND_LOOK, NO_GUESS_CHECK, NO_SUBJECT_CHECK],
+    "with only the first two passages": [
         (
-            checked,
-            "_lead",
-            lambda inquiry, found, j: checked._read(inquiry, j, next(iter(found))[0]),
+            leads.Leads,
+            "__iter__",
+            lambda found, batches=leads.Leads.__iter__: islice(batches(found), 1),
         )
     ],
+    "without translation": [(leads.Leads, "_translate", lambda *_: None)],
+    "without completing the phrase": [(checked, "completed", lambda answer, *_: answer)],
 }
 
 
@@ -64,9 +65,10 @@ def main() -> None:
     parser.add_argument("--replies", default="runs/ablation-replies")
     arguments = parser.parse_args()
     corpus = load_suite(arguments.questions, arguments.texts, None, no_progress).corpora[0]
+    Path(arguments.replies).parent.mkdir(parents=True, exist_ok=True)
     model = RememberingClient(arguments.url)
-    print("| variant | correct | wrong | not found | errors | median tokens read | not cached |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| variant | correct | wrong | not found | errors | median tokens read |")
+    print("|---|--:|--:|--:|--:|--:|")
     with shelve.open(arguments.replies) as model.replies:
         for name, changes in VARIANTS.items():
             with contextlib.ExitStack() as stack:
@@ -80,7 +82,7 @@ def main() -> None:
                         STRATEGIES["checked"],
                         each.works,
                         Budget(seconds=None),
-                        1,
+                        seed_for(0, each, 1),
                     )
                     for each in corpus.questions
                 ]
@@ -89,11 +91,10 @@ def main() -> None:
                 for question, answer in zip(corpus.questions, answers, strict=True)
             )
             read = statistics.median(each.usage.tokens_read for each in answers)
-            fresh = statistics.median(e.usage.tokens_read - e.usage.tokens_cached for e in answers)
             counts = " | ".join(
                 str(verdicts[v]) for v in ("correct", "wrong", "not_found", "error")
             )
-            print(f"| {name} | {counts} | {read:,.0f} | {fresh:,.0f} |", flush=True)
+            print(f"| {name} | {counts} | {read:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":

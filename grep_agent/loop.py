@@ -6,7 +6,13 @@ from dataclasses import replace
 
 from grep_agent import prompts
 from grep_agent.conversation import Conversation
-from grep_agent.errors import DeadlineError, ModelError, OutputSpentError, PromptTooLongError
+from grep_agent.errors import (
+    AgentError,
+    DeadlineError,
+    ModelError,
+    OutputSpentError,
+    PromptTooLongError,
+)
 from grep_agent.model.protocol import Model, Reply, Request
 from grep_agent.records import Answer, Budget, Finding, Status, Step, Stop, Usage
 from grep_agent.tools.toolbox import Toolbox
@@ -15,7 +21,7 @@ from library import LibraryError
 _ATTEMPTS = 3
 
 
-class _BudgetSpentError(Exception):
+class _BudgetSpentError(AgentError):
     def __init__(self, stop: Stop) -> None:
         self.stop: Stop = stop
 

@@ -18,10 +18,11 @@ _IDS = regex.compile(
     regex.IGNORECASE,
 )
 _DECLINE = re.compile(
-    r"not[ _]found|^(non trouve|introuvable|unknown|inconnu)e?\W*$|\bi (do not|don't|cannot|can't) "
-    r"(know|find|answer)|\b(texts?|passages?|library) (\w+ )?(do|does) not (say|mention|give|state|"
+    r"not[ _]found|^(non|pas) trouve|^(introuvable|unknown|inconnu)e?\W*$|"
+    r"\bi (do not|don't|cannot|can't) (know|find|answer)|"
+    r"\b(texts?|passages?|library) (\w+ )?(do|does) not (say|mention|give|state|"
     r"provide|contain|specify)|\bnot (mentioned|specified|stated) in\b|"
-    r"\bne (mentionne|precise)(nt)? pas"
+    r"\bne (mentionne|precise)(nt)? pas|\bpas (\w+ )?(mentionn|precis)ee?s? dans\b"
 )
 
 

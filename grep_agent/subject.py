@@ -21,5 +21,10 @@ def names_in(question: str, query: str) -> list[str]:
 
 def absent(names: list[str], *folded_texts: bytes) -> list[str]:
     """Those whose last word is in none of the texts. A person often goes by that word alone."""
-    stems = {name: fold(re.split("[ -]", name)[-1])[:_STEM_CHARS].encode() for name in names}
-    return [name for name in names if not any(stems[name] in text for text in folded_texts)]
+    return [name for name in names if not any(map(_sought(name).search, folded_texts))]
+
+
+def _sought(name: str) -> re.Pattern[bytes]:
+    """At the start of a word only. With the literal first, the scan stays quick."""
+    stem = re.escape(fold(re.split("[ -]", name)[-1])[:_STEM_CHARS].encode())
+    return re.compile(stem + b"(?<![a-z]" + stem + b")")

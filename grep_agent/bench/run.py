@@ -140,12 +140,17 @@ def run_bench(
         return read_run(run.folder)
 
 
+def seed_for(run_seed: int, question: Question, repeat: int) -> int:
+    """Under one seed for all, every reply would begin with the same draw, lucky or not."""
+    return int(_digest([run_seed, question.id, repeat])[:7], 16)
+
+
 def _answer_jobs(plan: Plan, jobs: Sequence[Job], model: Model, in_flight: int) -> Iterator[Json]:
     """A row for each job, as it finishes."""
 
     def answer(job: Job) -> Json:
         question, shelf = job.question, job.corpus.shelf
-        seed = int(_digest([plan.seed, question.id, job.repeat])[:7], 16)
+        seed = seed_for(plan.seed, question, job.repeat)
         started = time.time()
         if plan.strategy == "gold":
             strategy = gold(gold_passage(question, shelf) if question.answers else None)

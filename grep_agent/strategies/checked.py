@@ -1,24 +1,32 @@
 """The default strategy: code opens the search, and checks the answer against the file."""
 
+from dataclasses import replace
+
 from grep_agent import prompts
 from grep_agent.conversation import Conversation
+from grep_agent.errors import AgentError
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Manner
 from grep_agent.numbers import LANGUAGE_CODES, in_digits
-from grep_agent.records import Finding
+from grep_agent.phrase import completed
+from grep_agent.records import Claim, Finding, Step
 from grep_agent.reply import declines
 from grep_agent.strategies import overview
 from grep_agent.strategies.judge import Accepted
 from grep_agent.strategies.leads import Leads, names_work
-from grep_agent.strategies.reading import TEMPERATURE, read_passages
+from grep_agent.strategies.reading import read_passages
 from grep_agent.strategies.sceptic import Sceptic
 from grep_agent.untrusted import for_prompt
+from library import LibraryError
 from library.fold import fold
 
-_BATCH = 4
-_BATCHES = 3
+# The first two passages hold most answers, and a small model reads two better than four.
+LED_BATCHES = (2, 2, 4)
+_EXPLORING_BATCHES = (5, 5, 5)
 _TRIES = 3
+_EXPLORING_TEMPERATURE = 0.2
 _RIVAL_RELEVANCE = 2
+_RIVAL_PLACES = 4
 
 
 def checked(inquiry: Inquiry) -> Finding:
@@ -26,16 +34,18 @@ def checked(inquiry: Inquiry) -> Finding:
     is_small = inquiry.model.is_small()
     if is_small and (finding := overview.answer(inquiry)):
         return finding
-    leads = Leads(inquiry, _BATCH if is_small else _BATCH + 1, _BATCHES)
+    leads = Leads(inquiry, LED_BATCHES if is_small else _EXPLORING_BATCHES)
     judge = Sceptic(inquiry, leads.query, is_foreign=bool(leads.language))
     accepted = _lead(inquiry, leads, judge) if is_small else _explore(inquiry, leads, judge)
     if not accepted:
         return Finding("unsupported" if judge.problem else "declined")
-    best, *rivals = _with_rival(inquiry, leads, judge, accepted)
-    answer = best.claim.answer
-    if code := LANGUAGE_CODES.get(leads.language or ""):
-        answer = _spell_for_reader(answer, code)
-    return Finding("answered", answer, best.claim.citations, rivals[0].claim if rivals else None)
+    try:
+        claims = [each.claim for each in _with_rival(inquiry, leads, judge, accepted)]
+    except (AgentError, LibraryError):  # no fault here may cost the answer that is in hand
+        inquiry.note(Step("check", "rival", "other works could not be checked"))
+        claims = [accepted.claim]
+    best, *rivals = (_for_reader(claim, inquiry, leads.language) for claim in claims)
+    return Finding("answered", best.answer, best.citations, rivals[0] if rivals else None)
 
 
 def _explore(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
@@ -45,7 +55,7 @@ def _explore(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
     conversation = Conversation(
         prompts.EXPLORE,
         prompts.framed(question, next(batches)),
-        Manner(TEMPERATURE),
+        Manner(_EXPLORING_TEMPERATURE),
         inquiry.tools.schemas(),
         prompts.reminder(question),
     )
@@ -66,7 +76,8 @@ def _explore(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
 def _lead(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
     """A fresh conversation for each few passages, since a small model repeats its mistakes."""
     for shown, passages in leads:
-        if passages and (accepted := _read(inquiry, judge, shown)):
+        is_worth_reading = passages and judge.is_on_subject(passages)
+        if is_worth_reading and (accepted := _read(inquiry, judge, shown)):
             return accepted
         judge.raise_bar()
     return None
@@ -84,7 +95,7 @@ def _read(inquiry: Inquiry, judge: Sceptic, shown: str) -> Accepted | None:
             break
     if not accepted:
         return None
-    passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted)
+    passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted.passages)
     return judge.look_again(accepted, None if is_prose else reply) if passes else None
 
 
@@ -99,7 +110,7 @@ def _with_rival(
         return [accepted]
     judge.raise_bar()
     least = max(judge.citer.relevance(own.text), _RIVAL_RELEVANCE)
-    for place, passage in enumerate(leads.ranked[:_BATCH]):
+    for place, passage in enumerate(leads.ranked[:_RIVAL_PLACES]):
         if passage.start.work == own.start.work or judge.citer.relevance(passage.text) < least:
             continue
         if fold(answer) in fold(passage.text) or not judge.citer.has_names(passage.text):
@@ -113,6 +124,15 @@ def _with_rival(
     return [accepted]
 
 
-def _spell_for_reader(answer: str, code: str) -> str:
+def _for_reader(claim: Claim, inquiry: Inquiry, language: str | None) -> Claim:
     """A number copied from a foreign text is clearer in digits. A name is left as it is."""
-    return answer if any(map(str.isupper, answer[1:])) else in_digits(answer, code)
+    answer = claim.answer
+    if code := LANGUAGE_CODES.get(language or ""):
+        answer = answer if any(map(str.isupper, answer[1:])) else in_digits(answer, code)
+    elif claim.citations and not language and inquiry.model.is_small():
+        answer = completed(answer, inquiry.question, claim.citations[0].quote)
+    citations = (
+        replace(each, supports=answer) if each.supports == claim.answer else each
+        for each in claim.citations
+    )
+    return Claim(answer, tuple(citations))

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 from grep_agent import prompts
 from grep_agent.evidence import Passage
@@ -26,12 +26,12 @@ _FEWEST_VOTES = 4
 
 
 class Leads:
-    """The best passages for the question, handed out a few at a time."""
+    """The best passages for the question, handed out in batches of the given sizes."""
 
-    def __init__(self, inquiry: Inquiry, batch: int, batches: int) -> None:
+    def __init__(self, inquiry: Inquiry, batches: Sequence[int]) -> None:
         self._inquiry = inquiry
-        self._batch = batch
-        self._limit = batch * batches
+        self._bounds = list(pairwise([0, *accumulate(batches)]))
+        self._limit = sum(batches)
         self.query = inquiry.question
         self.is_sourced = False
         self.ranked = self._search()
@@ -42,8 +42,10 @@ class Leads:
     def __iter__(self) -> Iterator[tuple[str, list[Passage]]]:
         """Each batch as the model is to see it, and its passages."""
         tools = self._inquiry.tools
-        for start in range(0, max(len(self.ranked), 1), self._batch):
-            passages = self.ranked[start : start + self._batch]
+        for start, end in self._bounds:
+            passages = self.ranked[start:end]
+            if start and not passages:
+                return
             if self._inquiry.model.is_small():  # its conversations are apart, and count from 1
                 tools.evidence.passages.clear()
             yield present(self._inquiry, tools.finder, self.query, passages, start), passages
@@ -98,9 +100,8 @@ class Leads:
             for p in as_asked[:1]
             if (p.start.work, p.start.chapter) not in places and not self.is_sourced
         ]
-        self.ranked = [*translated[: self._batch], *spare, *translated[self._batch :]][
-            : self._limit
-        ]
+        last_batch, _ = self._bounds[-1]
+        self.ranked = [*translated[:last_batch], *spare, *translated[last_batch:]][: self._limit]
 
 
 def names_work(question: str, title: str) -> bool:

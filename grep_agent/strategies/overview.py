@@ -115,7 +115,7 @@ def _mentions(inquiry: Inquiry, subject: str, *, is_count: bool) -> Finding:
     """Every work that has the words, as asked or as the texts' language spells them."""
     tools = inquiry.tools
     spellings = [subject.strip("\"' ")]
-    if (leads := Leads(inquiry, 1, 1)).language and (match := _MENTIONS.search(fold(leads.query))):
+    if (leads := Leads(inquiry, [1])).language and (match := _MENTIONS.search(fold(leads.query))):
         spellings.append(_ARTICLES.sub("", match["subject"]).strip("\"' "))
     elif leads.language:
         task = prompts.translation_task(leads.language)

@@ -8,14 +8,14 @@ from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Json, Manner, Reply
 from grep_agent.untrusted import for_prompt
 
-TEMPERATURE = 0.2
+_TEMPERATURE = 0.1  # the likeliest answer is the best, but a bench's repeats must be samples
 _ANSWER_TOKENS = 48
 _PROSE_TOKENS = 160
 
 
 def do_task(inquiry: Inquiry, task: Sequence[Json], text: str, max_tokens: int) -> Reply:
     """`text` must be safe for a prompt already."""
-    manner = Manner(TEMPERATURE, max_tokens, odds=True)
+    manner = Manner(_TEMPERATURE, max_tokens, odds=True)
     return inquiry.converse(Conversation(task, text, manner))
 
 

@@ -1,5 +1,6 @@
 """Further doubts about a small model's answer, which may quote a real passage and be wrong."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,12 +16,15 @@ from library.fold import fold
 from library.language import WORD, words
 from library.shelf import scan
 
-# Probabilities, chosen on the development questions.
-MOST_DOUBT = 0.35  # that the reply would be NOT FOUND
-LEAST_CONFIDENCE = 0.25  # of the likeliest first token; below it, the model is hesitant
-LEAST_AGREEMENT = 0.7  # of Yes, on the second look
-LEAST_LATE_AGREEMENT = 0.9  # each further try is one more chance to be fooled
-LEAST_HESITANT_AGREEMENT = 0.995
+# Chosen on the development questions.
+MOST_DOUBT = 0.35  # the probability that the reply would be NOT FOUND
+_DECLINING_TOKENS = ("NOT", "Not")
+# The odds of Yes against No that the second look must give a confident answer.
+_LEAST_ODDS = 4
+_LEAST_LATE_ODDS = 9  # each further try is one more chance to be fooled
+_LEAST_OFF_SUBJECT_ODDS = 200
+_HESITATION_POWER = 3  # an answer half as likely needs odds eight times as high
+_RESTATED_CONFIDENCE = 0.7
 _RESTATED_WORDS = 4
 _NEAR_PARAGRAPHS = 8
 _MAX_BRIEF_WORDS = 25
@@ -31,14 +35,14 @@ class Sceptic(Judge):
         super().__init__(inquiry, query, is_foreign=is_foreign)
         self._query = query
         self._names = names_in(inquiry.question, query)
-        self._least_agreement = LEAST_AGREEMENT
+        self._least_odds: float = _LEAST_ODDS
 
     def raise_bar(self) -> None:
-        self._least_agreement = LEAST_LATE_AGREEMENT
+        self._least_odds = _LEAST_LATE_ODDS
 
     def is_direct(self, reply: Reply) -> bool:
         """A model without the answer copies at length, or comes close to saying so."""
-        declining = sum(odds for token, odds in reply.odds if token.strip() in ("NOT", "Not"))
+        declining = sum(odds for token, odds in reply.odds if token.strip() in _DECLINING_TOKENS)
         if len(reply.text.split()) > _MAX_BRIEF_WORDS:
             self._refuse("it copies a passage instead of answering")
         elif declining > MOST_DOUBT:
@@ -47,11 +51,11 @@ class Sceptic(Judge):
             return True
         return False
 
-    def is_on_subject(self, accepted: Accepted) -> bool:
+    def is_on_subject(self, passages: Sequence[Passage]) -> bool:
         """A work that never mentions whom the question is about cannot answer it."""
-        if not accepted.passages:
+        if not passages:
             return True
-        books = scan(self._inquiry.tools.shelf).select(p.start.work for p in accepted.passages)
+        books = scan(self._inquiry.tools.shelf).select(p.start.work for p in passages)
         labels = (f"{b.file} {b.outline.title} {b.outline.folded_headings}" for b in books)
         texts = [fold(" ".join(labels)).encode(), *(book.folded for book in books)]
         unknown = absent(self._names, *texts)
@@ -63,34 +67,35 @@ class Sceptic(Judge):
     def look_again(self, accepted: Accepted, brief_reply: Reply | None) -> Accepted | None:
         """Ask again, with the cited passage alone, whether it says this of this subject.
 
-        A hesitant reply needs a firmer yes, and so does a chapter that lacks the subject.
+        The more hesitant the reply, the firmer the yes must be.
         """
         if not accepted.passages:
             return accepted
         first, answer = accepted.passages[0], accepted.claim.answer
-        least = self._least_agreement
+        least = self._least_odds
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
-            if answer != accepted.claim.answer:  # its first token then tells nothing of its doubt
-                least = LEAST_LATE_AGREEMENT
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
-            if confidence < LEAST_CONFIDENCE or self._chapter_lacks_subject(first):
-                least = LEAST_HESITANT_AGREEMENT
-        if self._agreement(accepted.passages, answer) >= least:
+            if answer != accepted.claim.answer:  # its first token then tells nothing of its doubt
+                confidence = _RESTATED_CONFIDENCE
+            least /= confidence**_HESITATION_POWER
+            if self._chapter_lacks_subject(first):
+                least = max(least, _LEAST_OFF_SUBJECT_ODDS)
+        if self._odds_of_yes(accepted.passages, answer) >= least:
             return accepted
         if other := self._corroboration(accepted):
             both = sorted(
                 [*accepted.passages, other], key=lambda p: (p.start.chapter, p.start.paragraph)
             )
-            if self._agreement(both, answer) >= max(least, LEAST_LATE_AGREEMENT):
+            if self._odds_of_yes(both, answer) >= max(least, _LEAST_LATE_ODDS):
                 added = self.citer.quote(accepted.claim.answer, [other])
                 citations = (*accepted.claim.citations, *added)
                 return replace(accepted, claim=replace(accepted.claim, citations=citations))
         self._refuse("on a second look, the passage does not say so")
         return None
 
-    def _agreement(self, passages: Sequence[Passage], answer: str) -> float:
-        """The probability of Yes against No; 1 or 0, from a server that gives none."""
+    def _odds_of_yes(self, passages: Sequence[Passage], answer: str) -> float:
+        """From a server that gives no probabilities, a Yes is certain and so is a No."""
         source = passages[0].start.title + passages[0].heading_for(self._query)
         shown = "\n".join(each.text for each in passages)
         text = prompts.proposal(source, shown, self._inquiry.question, answer)
@@ -99,9 +104,9 @@ class Sceptic(Judge):
             sum(odds for token, odds in reply.odds if token.strip().lower() in spellings)
             for spellings in (("yes", "oui"), ("no", "non"))
         )
-        return (
-            yes / (yes + no) if yes + no else float(words(reply.text)[:1] not in (["no"], ["non"]))
-        )
+        if no:
+            return yes / no
+        return 0 if words(reply.text)[:1] in (["no"], ["non"]) else math.inf
 
     def _chapter_lacks_subject(self, passage: Passage) -> bool:
         book = scan(self._inquiry.tools.shelf).find(passage.start.work)

@@ -133,6 +133,38 @@ def test_a_small_models_doubtful_answer_is_withheld(asking, question, replies):
     assert asking(*replies, question=question, **SMALL).status == "not_found"
 
 
+@pytest.mark.parametrize(("confidence", "status"), [(0.95, "answered"), (0.5, "not_found")])
+def test_the_same_yes_is_enough_only_for_a_confident_answer(asking, confidence, status):
+    replies = [unsure("Whitlock [1]", Whit=confidence), unsure("Yes", Yes=0.9, No=0.1)]
+    assert asking(*replies, **SMALL).status == status
+
+
+def test_a_small_model_reads_the_best_passages_first_and_more_only_if_it_must(
+    asking, server, texts
+):
+    for number in range(12):
+        (texts / f"log{number}.txt").write_text(f"Somebody commanded the frigate on day {number}.")
+    assert asking("Pas trouvé dans les passages.", **SMALL).stop == "declined"
+    shown = [request["messages"][-1]["content"].count("Passage ") for request in server.requests]
+    assert shown == [2, 2, 4]
+
+
+def test_a_small_models_answer_is_completed_from_its_quotation(asking):
+    answer = asking("1983 [1]", "Yes", question="When had the cook sailed?", **SMALL)
+    assert answer.answer == answer.citations[0].supports == "in 1983"
+
+
+def test_a_fault_while_seeking_a_rival_keeps_the_answer(asking, texts):
+    (texts / "sequel.txt").write_text("Captain Oakes commanded the frigate.")
+    answer = asking("Whitlock", "Yes", (400, {"error": "gone"}), **SMALL)
+    assert (answer.answer, answer.rival, answer.steps[-1].name) == ("Whitlock", None, "rival")
+
+
+def test_a_name_that_is_only_inside_other_words_is_declined_unread(asking, server):
+    answer = asking("Whitlock [1]", "Yes", question="Who commanded the frigate Gate?", **SMALL)
+    assert (answer.status, server.requests) == ("not_found", [])
+
+
 def test_a_foreign_question_is_translated_for_the_search(asking, server, texts):
     (texts / "voyage.txt").unlink()
     (texts / "jardin.txt").write_text(
