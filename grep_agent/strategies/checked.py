@@ -35,7 +35,7 @@ def checked(inquiry: Inquiry) -> Finding:
     if is_small and (finding := overview.answer(inquiry)):
         return finding
     leads = Leads(inquiry, LED_BATCHES if is_small else _EXPLORING_BATCHES)
-    judge = Sceptic(inquiry, leads.query, is_foreign=bool(leads.language))
+    judge = Sceptic(inquiry, leads)
     accepted = _lead(inquiry, leads, judge) if is_small else _explore(inquiry, leads, judge)
     if not accepted:
         return Finding("unsupported" if judge.problem else "declined")

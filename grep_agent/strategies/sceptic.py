@@ -9,6 +9,7 @@ from grep_agent.evidence import Passage
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Reply
 from grep_agent.strategies.judge import Accepted, Judge
+from grep_agent.strategies.leads import Leads
 from grep_agent.strategies.reading import do_task
 from grep_agent.subject import absent, names_in
 from grep_agent.untrusted import for_prompt
@@ -31,10 +32,11 @@ _MAX_BRIEF_WORDS = 25
 
 
 class Sceptic(Judge):
-    def __init__(self, inquiry: Inquiry, query: str, *, is_foreign: bool) -> None:
-        super().__init__(inquiry, query, is_foreign=is_foreign)
-        self._query = query
-        self._names = names_in(inquiry.question, query)
+    def __init__(self, inquiry: Inquiry, leads: Leads) -> None:
+        super().__init__(inquiry, leads.query, is_foreign=bool(leads.language))
+        self._query = leads.query
+        self._ranked = leads.ranked
+        self._names = names_in(inquiry.question, leads.query)
         self._least_odds: float = _LEAST_ODDS
 
     def raise_bar(self) -> None:
@@ -117,20 +119,24 @@ class Sceptic(Judge):
         return bool(subjects) and absent(subjects, book.folded[start:end]) == subjects
 
     def _corroboration(self, accepted: Accepted) -> Passage | None:
-        """Another passage that was shown: a neighbour that names the subject, if the cited one
-        says only "this ship"; else the most relevant that has the answer too."""
+        """A neighbour that names the subject, if the cited passage says only "this ship";
+        else the most relevant of those shown that has the answer too."""
         own, answer = accepted.passages[0].start, accepted.claim.answer
         cited = fold(" ".join([own.title, *(each.text for each in accepted.passages)]))
         unnamed = absent(self._names, cited.encode())
         shown = self._inquiry.tools.evidence.passages.values()
-        others = [p for p in shown if p.start.work == own.work and p not in accepted.passages]
+        others = [
+            p for p in self._ranked if p.start.work == own.work and p not in accepted.passages
+        ]
         for other in others:
             distance = abs(other.start.paragraph - own.paragraph)
             is_near = other.start.chapter == own.chapter and distance <= _NEAR_PARAGRAPHS
             if is_near and absent(unnamed, fold(other.text).encode()) != unnamed:
                 return other
         whole = self.citer.overlap(answer, cited)
-        holders = [other for other in others if self.citer.overlap(answer, other.text) >= whole > 0]
+        holders = [
+            p for p in others if p in shown and self.citer.overlap(answer, p.text) >= whole > 0
+        ]
         return max(holders, key=lambda other: self.citer.relevance(other.text), default=None)
 
 

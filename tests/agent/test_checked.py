@@ -165,6 +165,23 @@ def test_a_name_that_is_only_inside_other_words_is_declined_unread(asking, serve
     assert (answer.status, server.requests) == ("not_found", [])
 
 
+def test_a_neighbour_that_was_not_read_can_say_whom_a_passage_is_about(asking, server, texts):
+    filler = "The tide rose and fell again. " * 25
+    (texts / "voyage.txt").write_text(
+        f"This wreck was formerly called the Petrel.\n\n{filler}\n\n"
+        f"A wreck is formerly called a ship.\n\n{filler}\n\nWe saluted the Avenger."
+    )
+
+    def reader(request):
+        text = request["messages"][-1]["content"]
+        return "Petrel" if "Proposed" not in text else "Yes" if "saluted" in text else "No"
+
+    answer = asking(reader, question="What was the wreck, the Avenger, formerly called?", **SMALL)
+    assert "saluted" not in server.prompt(0)
+    assert "Petrel" in answer.citations[0].quote
+    assert "Avenger" in answer.citations[1].quote
+
+
 def test_a_foreign_question_is_translated_for_the_search(asking, server, texts):
     (texts / "voyage.txt").unlink()
     (texts / "jardin.txt").write_text(
