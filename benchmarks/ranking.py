@@ -2,10 +2,12 @@
 
     python benchmarks/ranking.py nautilus-16=NOVELS verne-dev=NOVELS questions.jsonl=TEXTS
 
-It uses no model. With --whole, only the ranking as it ships is measured.
+It uses no model. With --whole, only the ranking as it ships is measured. With --sample N, a
+larger suite is cut to a seeded sample.
 """
 
 import argparse
+import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,9 +33,11 @@ VARIANTS = {
 }
 
 
-def found_in_five(corpus: Corpus, weights: Weights) -> str:
+def found_in_five(corpus: Corpus, weights: Weights, sample: int | None) -> str:
     catalog = scan(corpus.shelf)
     answerable = [question for question in corpus.questions if question.answers]
+    if sample and sample < len(answerable):
+        answerable = random.Random(0).sample(answerable, sample)
     found = 0
     for question in answerable:
         _, passages = best_passages(catalog.select(question.works), question.question, 5, weights)
@@ -45,13 +49,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="+", metavar="QUESTIONS=TEXTS")
     parser.add_argument("--whole", action="store_true")
+    parser.add_argument("--sample", type=int)
     arguments = parser.parse_args()
     pairs = [suite.split("=") for suite in arguments.suites]
     corpora = [load_suite(name, Path(texts), None, no_progress).corpora[0] for name, texts in pairs]
     print("| ranking |", " | ".join(name for name, _ in pairs), "|")
     print("|---" + "|--:" * len(pairs) + "|")
     for name, weights in list(VARIANTS.items())[: 1 if arguments.whole else None]:
-        cells = " | ".join(found_in_five(corpus, weights) for corpus in corpora)
+        cells = " | ".join(found_in_five(corpus, weights, arguments.sample) for corpus in corpora)
         print(f"| {name} | {cells} |", flush=True)
 
 
