@@ -16,6 +16,8 @@ from library.rank.weights import Weights
 from library.sentences import split
 
 _SHORT_QUOTE_CHARS = 120
+_ECHOED_SHARE = 0.75
+_FEWEST_ECHOED = 3
 _MOST_PARAGRAPHS = 2  # beyond these, only a paragraph that holds a part of the answer is quoted
 
 
@@ -43,6 +45,9 @@ class Citer:
     def relevance(self, text: str) -> int:
         folded = fold(text)
         return sum(bool(term.expression.search(folded)) for term in self._terms)
+
+    def echoes_question(self, text: str) -> bool:
+        return self.relevance(text) >= max(len(self._terms) * _ECHOED_SHARE, _FEWEST_ECHOED)
 
     def has_names(self, text: str) -> bool:
         folded = fold(text)

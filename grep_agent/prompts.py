@@ -211,4 +211,5 @@ TRY_AGAIN = (
     f"brackets, or look further, or reply {NOT_FOUND}."
 )
 NOT_IN_PASSAGES = "\n(Copy the words of a passage exactly, and add nothing to them.)"
+BE_BRIEF = "\n(Reply in five words at most.)"
 LAST_TURN = f"No tool call is left. Answer from what you have read, or reply {NOT_FOUND}."

@@ -8,15 +8,17 @@ from library.fold import fold
 from library.language import language_votes
 
 _NAME = regex.compile(r"(?<=[\w,] |['’])\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
+_YEAR = re.compile(r"\b(?:[Ii]n|[Ee]n) ((?:1\d|20)\d\d)\b")
 _STEM_CHARS = 6
 
 
 def names_in(question: str, query: str) -> list[str]:
-    """The names that survive in `query`, the question as the texts' language puts it."""
+    """The names and years that survive in `query`, the question as the texts' language puts it."""
     votes = language_votes(query)
     if votes["german"] == max(votes.values()) > 0:  # where every noun has a capital
         return []
-    return [name for name in _NAME.findall(query) if fold(name) in fold(question)]
+    found = [*_NAME.findall(query), *_YEAR.findall(query)]
+    return [name for name in found if fold(name) in fold(question)]
 
 
 def absent(names: list[str], *folded_texts: bytes) -> list[str]:

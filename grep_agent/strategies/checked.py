@@ -15,7 +15,7 @@ from grep_agent.strategies import overview
 from grep_agent.strategies.judge import Accepted
 from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import read_passages
-from grep_agent.strategies.sceptic import Sceptic
+from grep_agent.strategies.sceptic import Sceptic, is_copying
 from grep_agent.untrusted import for_prompt
 from library import LibraryError
 from library.fold import fold
@@ -86,13 +86,15 @@ def _lead(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
 def _read(inquiry: Inquiry, judge: Sceptic, shown: str) -> Accepted | None:
     is_prose = overview.wants_prose(inquiry.question)
     task = prompts.EXPLAIN if is_prose else prompts.READ
-    for warning in ("", prompts.NOT_IN_PASSAGES):
-        reply = read_passages(inquiry, task, shown, warning)
-        if declines(reply.text):
-            return None
-        accepted = judge.ground(reply, is_prose=is_prose)
-        if accepted or not judge.lacking:  # a name or number of its own is worth another try
-            break
+    reply = read_passages(inquiry, task, shown)
+    if not is_prose and is_copying(reply):
+        reply = read_passages(inquiry, task, shown, prompts.BE_BRIEF)
+    if declines(reply.text):
+        return None
+    accepted = judge.ground(reply, is_prose=is_prose)
+    if not accepted and judge.lacking:  # a name or number of its own is worth another try
+        reply = read_passages(inquiry, task, shown, prompts.NOT_IN_PASSAGES)
+        accepted = None if declines(reply.text) else judge.ground(reply, is_prose=is_prose)
     if not accepted:
         return None
     passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted.passages)

@@ -1,6 +1,7 @@
 """Further doubts about a small model's answer, which may quote a real passage and be wrong."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,6 +30,7 @@ _RESTATED_CONFIDENCE = 0.7
 _RESTATED_WORDS = 4
 _NEAR_PARAGRAPHS = 8
 _MAX_BRIEF_WORDS = 25
+_HEDGE = re.compile(r"\d\],? (?:or|ou) ")
 
 
 class Sceptic(Judge):
@@ -37,17 +39,17 @@ class Sceptic(Judge):
         self._query = leads.query
         self._ranked = leads.ranked
         self._names = names_in(inquiry.question, leads.query)
-        self._least_odds: float = _LEAST_ODDS
+        self._is_late = False
 
     def raise_bar(self) -> None:
-        self._least_odds = _LEAST_LATE_ODDS
+        self._is_late = True
 
     def is_direct(self, reply: Reply) -> bool:
         """A model without the answer copies at length, or comes close to saying so."""
         declining = sum(odds for token, odds in reply.odds if token.strip() in _DECLINING_TOKENS)
-        if len(reply.text.split()) > _MAX_BRIEF_WORDS:
+        if is_copying(reply):
             self._refuse("it copies a passage instead of answering")
-        elif declining > MOST_DOUBT:
+        elif declining > MOST_DOUBT or _HEDGE.search(reply.text):
             self._refuse("the model is only guessing")
         else:
             return True
@@ -74,13 +76,16 @@ class Sceptic(Judge):
         if not accepted.passages:
             return accepted
         first, answer = accepted.passages[0], accepted.claim.answer
-        least = self._least_odds
+        least: float = _LEAST_LATE_ODDS if self._is_late else _LEAST_ODDS
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
             if answer != accepted.claim.answer:  # its first token then tells nothing of its doubt
                 confidence = _RESTATED_CONFIDENCE
-            least /= confidence**_HESITATION_POWER
+            # Where the best passages echo the question, a model hesitates only over its wording.
+            labelled = f"{first.start.title}\n{first.heading}\n{first.text}"
+            if self._is_late or not self.citer.echoes_question(labelled):
+                least /= confidence**_HESITATION_POWER
             if self._chapter_lacks_subject(first):
                 least = max(least, _LEAST_OFF_SUBJECT_ODDS)
         if self._odds_of_yes(accepted.passages, answer) >= least:
@@ -138,6 +143,10 @@ class Sceptic(Judge):
             p for p in others if p in shown and self.citer.overlap(answer, p.text) >= whole > 0
         ]
         return max(holders, key=lambda other: self.citer.relevance(other.text), default=None)
+
+
+def is_copying(reply: Reply) -> bool:
+    return reply.cut_off or len(reply.text.split()) > _MAX_BRIEF_WORDS
 
 
 def _without_restatement(answer: str, question: str) -> str:

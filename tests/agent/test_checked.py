@@ -120,12 +120,14 @@ def test_a_small_model_reads_without_tools_and_then_looks_again(asking, server):
     ("question", "replies"),
     [
         ("Who commanded the frigate?", ["Brest [1]", "No"]),
+        ("Who commanded the frigate?", ["Brest [1] or Whitlock [1]", "Yes"]),
         ("Who commanded the frigate?", ["Brest [1]", unsure("Yes", Yes=0.55, No=0.45)]),
         ("Who commanded the frigate?", [unsure("Brest [1]", Br=0.5, NOT=0.4), "Yes"]),
         (
             "Who commanded the frigate?",
             [unsure("Brest [1]", Br=0.2), unsure("Yes", Yes=0.95, No=0.05)],
         ),
+        ("Who commanded the frigate in 1579?", ["Whitlock [1]", "Yes"]),
         ("Who commanded the frigate Hispaniola?", ["Whitlock [1]", "Yes"]),
     ],
 )
@@ -180,6 +182,18 @@ def test_a_neighbour_that_was_not_read_can_say_whom_a_passage_is_about(asking, s
     assert "saluted" not in server.prompt(0)
     assert "Petrel" in answer.citations[0].quote
     assert "Avenger" in answer.citations[1].quote
+
+
+def test_hesitation_is_forgiven_where_the_passage_echoes_the_question(asking):
+    replies = [unsure("Whitlock [1]", Whit=0.5), unsure("Yes", Yes=0.9, No=0.1)]
+    question = "Which captain commanded the frigate that left Brest?"
+    assert asking(*replies, question=question, **SMALL).answer == "Whitlock"
+
+
+def test_a_small_model_that_copies_a_passage_is_asked_to_be_brief(asking, server):
+    copied = "The frigate left Brest in May. Captain Whitlock commanded the frigate. " * 3
+    assert asking(copied, "Whitlock [1]", "Yes", **SMALL).answer == "Whitlock"
+    assert "five words" in server.prompt(1)
 
 
 def test_a_foreign_question_is_translated_for_the_search(asking, server, texts):
