@@ -23,7 +23,8 @@ MOST_DOUBT = 0.35  # the probability that the reply would be NOT FOUND
 _DECLINING_TOKENS = ("NOT", "Not")
 # The odds of Yes against No that the second look must give a confident answer.
 _LEAST_ODDS = 4
-_LEAST_LATE_ODDS = 9  # each further try is one more chance to be fooled
+_LEAST_CORROBORATED_ODDS = 9
+_LEAST_LATE_ODDS = 50  # each further try is one more chance to be fooled
 _LEAST_OFF_SUBJECT_ODDS = 200
 _HESITATION_POWER = 3  # an answer half as likely needs odds eight times as high
 _RESTATED_CONFIDENCE = 0.7
@@ -76,7 +77,7 @@ class Sceptic(Judge):
         if not accepted.passages:
             return accepted
         first, answer = accepted.passages[0], accepted.claim.answer
-        least: float = _LEAST_LATE_ODDS if self._is_late else _LEAST_ODDS
+        least: float = _LEAST_ODDS
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
@@ -86,6 +87,8 @@ class Sceptic(Judge):
             labelled = f"{first.start.title}\n{first.heading}\n{first.text}"
             if self._is_late or not self.citer.echoes_question(labelled):
                 least /= confidence**_HESITATION_POWER
+            if self._is_late:
+                least = max(least, _LEAST_LATE_ODDS)
             if self._chapter_lacks_subject(first):
                 least = max(least, _LEAST_OFF_SUBJECT_ODDS)
         if self._odds_of_yes(accepted.passages, answer) >= least:
@@ -94,7 +97,7 @@ class Sceptic(Judge):
             both = sorted(
                 [*accepted.passages, other], key=lambda p: (p.start.chapter, p.start.paragraph)
             )
-            if self._odds_of_yes(both, answer) >= max(least, _LEAST_LATE_ODDS):
+            if self._odds_of_yes(both, answer) >= max(least, _LEAST_CORROBORATED_ODDS):
                 added = self.citer.quote(accepted.claim.answer, [other])
                 citations = (*accepted.claim.citations, *added)
                 return replace(accepted, claim=replace(accepted.claim, citations=citations))
