@@ -16,7 +16,7 @@ from library.cache import cache_folder, make_private_folder
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _READY_MADE = {DEFAULT_MODEL: "ggml-org/SmolLM3-3B-GGUF"}
-_PREFERRED = ("q4_0", "q4_k_m", "q4_k", "q4", "q5", "q6", "q8", "")  # Q4_0 reads fastest on a CPU
+_PREFERRED = ("q4_0", "q4_k_m", "q4_k", "q4", "q5", "q6", "q8", "")  # 4 bits read fastest on a CPU
 _CHECKPOINT_FILE = re.compile(
     r"(config|tokenizer|tokenizer_config)\.json|chat_template\.jinja|model[\w-]*\.safetensors"
 )
