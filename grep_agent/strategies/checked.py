@@ -21,7 +21,7 @@ from library import LibraryError
 from library.fold import fold
 
 # The first two passages hold most answers, and a small model reads two better than four.
-LED_BATCHES = (2, 2, 4)
+_LED_BATCHES = (2, 2, 4)
 _EXPLORING_BATCHES = (5, 5, 5)
 _TRIES = 3
 _EXPLORING_TEMPERATURE = 0.2
@@ -34,7 +34,7 @@ def checked(inquiry: Inquiry) -> Finding:
     is_small = inquiry.model.is_small()
     if is_small and (finding := overview.answer(inquiry)):
         return finding
-    leads = Leads(inquiry, LED_BATCHES if is_small else _EXPLORING_BATCHES)
+    leads = Leads(inquiry, _LED_BATCHES if is_small else _EXPLORING_BATCHES)
     judge = Sceptic(inquiry, leads)
     accepted = _lead(inquiry, leads, judge) if is_small else _explore(inquiry, leads, judge)
     if not accepted:
@@ -86,15 +86,15 @@ def _lead(inquiry: Inquiry, leads: Leads, judge: Sceptic) -> Accepted | None:
 def _read(inquiry: Inquiry, judge: Sceptic, shown: str) -> Accepted | None:
     is_prose = overview.wants_prose(inquiry.question)
     task = prompts.EXPLAIN if is_prose else prompts.READ
-    reply = read_passages(inquiry, task, shown)
-    if not is_prose and is_copying(reply):
-        reply = read_passages(inquiry, task, shown, prompts.BE_BRIEF)
-    if declines(reply.text):
-        return None
-    accepted = judge.ground(reply, is_prose=is_prose)
-    if not accepted and judge.lacking:  # a name or number of its own is worth another try
-        reply = read_passages(inquiry, task, shown, prompts.NOT_IN_PASSAGES)
-        accepted = None if declines(reply.text) else judge.ground(reply, is_prose=is_prose)
+    for warning in ("", prompts.NOT_IN_PASSAGES):
+        reply = read_passages(inquiry, task, shown, warning)
+        if not warning and not is_prose and is_copying(reply):
+            reply = read_passages(inquiry, task, shown, prompts.BE_BRIEF)
+        if declines(reply.text):
+            return None
+        accepted = judge.ground(reply, is_prose=is_prose)
+        if accepted or not judge.lacking:  # a name or number of its own is worth another try
+            break
     if not accepted:
         return None
     passes = (is_prose or judge.is_direct(reply)) and judge.is_on_subject(accepted.passages)

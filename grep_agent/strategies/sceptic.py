@@ -19,7 +19,7 @@ from library.language import WORD, words
 from library.shelf import scan
 
 # Chosen on the development questions.
-MOST_DOUBT = 0.35  # the probability that the reply would be NOT FOUND
+_MOST_DOUBT = 0.35  # the probability that the reply would be NOT FOUND
 _DECLINING_TOKENS = ("NOT", "Not")
 # The odds of Yes against No that the second look must give a confident answer.
 _LEAST_ODDS = 4
@@ -50,7 +50,7 @@ class Sceptic(Judge):
         declining = sum(odds for token, odds in reply.odds if token.strip() in _DECLINING_TOKENS)
         if is_copying(reply):
             self._refuse("it copies a passage instead of answering")
-        elif declining > MOST_DOUBT or _HEDGE.search(reply.text):
+        elif declining > _MOST_DOUBT or _HEDGE.search(reply.text):
             self._refuse("the model is only guessing")
         else:
             return True
@@ -76,21 +76,14 @@ class Sceptic(Judge):
         """
         if not accepted.passages:
             return accepted
-        first, answer = accepted.passages[0], accepted.claim.answer
+        answer = accepted.claim.answer
         least: float = _LEAST_ODDS
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
             confidence = max((odds for _, odds in brief_reply.odds), default=1)
             if answer != accepted.claim.answer:  # its first token then tells nothing of its doubt
                 confidence = _RESTATED_CONFIDENCE
-            # Where the best passages echo the question, a model hesitates only over its wording.
-            labelled = f"{first.start.title}\n{first.heading}\n{first.text}"
-            if self._is_late or not self.citer.echoes_question(labelled):
-                least /= confidence**_HESITATION_POWER
-            if self._is_late:
-                least = max(least, _LEAST_LATE_ODDS)
-            if self._chapter_lacks_subject(first):
-                least = max(least, _LEAST_OFF_SUBJECT_ODDS)
+            least = self._least_brief_odds(accepted.passages[0], confidence)
         if self._odds_of_yes(accepted.passages, answer) >= least:
             return accepted
         if other := self._corroboration(accepted):
@@ -103,6 +96,18 @@ class Sceptic(Judge):
                 return replace(accepted, claim=replace(accepted.claim, citations=citations))
         self._refuse("on a second look, the passage does not say so")
         return None
+
+    def _least_brief_odds(self, passage: Passage, confidence: float) -> float:
+        least = _LEAST_ODDS / confidence**_HESITATION_POWER
+        if self._is_late:
+            least = max(least, _LEAST_LATE_ODDS)
+        elif self.citer.echoes_question(
+            f"{passage.start.title}\n{passage.heading}\n{passage.text}"
+        ):
+            least = _LEAST_ODDS  # there, a model hesitates only over its wording
+        if self._chapter_lacks_subject(passage):
+            least = max(least, _LEAST_OFF_SUBJECT_ODDS)
+        return least
 
     def _odds_of_yes(self, passages: Sequence[Passage], answer: str) -> float:
         """From a server that gives no probabilities, a Yes is certain and so is a No."""
