@@ -129,9 +129,10 @@ def _with_rival(
 def _for_reader(claim: Claim, inquiry: Inquiry, language: str | None) -> Claim:
     """A number copied from a foreign text is clearer in digits. A name is left as it is."""
     answer = claim.answer
+    is_curt = inquiry.model.is_small() and not overview.wants_prose(inquiry.question)
     if code := LANGUAGE_CODES.get(language or ""):
         answer = answer if any(map(str.isupper, answer[1:])) else in_digits(answer, code)
-    elif claim.citations and not language and inquiry.model.is_small():
+    elif claim.citations and not language and is_curt:
         answer = completed(answer, inquiry.question, claim.citations[0].quote)
     citations = (
         replace(each, supports=answer) if each.supports == claim.answer else each

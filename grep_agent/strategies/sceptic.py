@@ -25,6 +25,7 @@ _DECLINING_TOKENS = ("NOT", "Not")
 _LEAST_ODDS = 4
 _LEAST_CORROBORATED_ODDS = 9
 _LEAST_LATE_ODDS = 50  # each further try is one more chance to be fooled
+_LEAST_LATE_PROSE_ODDS = 9
 _LEAST_OFF_SUBJECT_ODDS = 200
 _HESITATION_POWER = 3  # an answer half as likely needs odds eight times as high
 _RESTATED_CONFIDENCE = 0.7
@@ -77,7 +78,7 @@ class Sceptic(Judge):
         if not accepted.passages:
             return accepted
         answer = accepted.claim.answer
-        least: float = _LEAST_ODDS
+        least: float = _LEAST_LATE_PROSE_ODDS if self._is_late else _LEAST_ODDS
         if brief_reply:
             answer = _without_restatement(answer, self._inquiry.question)
             confidence = max((odds for _, odds in brief_reply.odds), default=1)

@@ -141,6 +141,16 @@ def test_the_same_yes_is_enough_only_for_a_confident_answer(asking, confidence, 
     assert asking(*replies, **SMALL).status == status
 
 
+@pytest.mark.parametrize(("declined", "status"), [(0, "answered"), (1, "not_found")])
+def test_an_explanation_from_later_passages_needs_a_firmer_yes(asking, texts, declined, status):
+    for number in range(4):
+        (texts / f"log{number}.txt").write_text("They anchor, because the mast had split.")
+    replies = ["The mast had split [1].", unsure("Yes", Yes=0.85, No=0.15), "NOT FOUND"]
+    question = "Why did they anchor?"
+    answer = asking(*["NOT FOUND"] * declined, *replies, question=question, **SMALL)
+    assert answer.status == status
+
+
 def test_a_small_model_reads_the_best_passages_first_and_more_only_if_it_must(
     asking, server, texts
 ):
