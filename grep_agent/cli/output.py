@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, TextIO
 
 from grep_agent.records import Progress, Usage
@@ -93,7 +94,7 @@ def highlighted(text: str, spans: list[tuple[int, int]], style: str = "bold yell
 
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar with the time left on a terminal, and elsewhere a line for each tenth."""
+    """A bar on a terminal, and elsewhere a line for each tenth. Both tell the time left."""
     if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
         from grep_agent.cli.bars import Bars
 
@@ -101,11 +102,17 @@ def progress_bars() -> Iterator[Progress]:
             yield bars.update
         return
     shown: dict[str, int] = {}
+    starts: dict[str, tuple[float, int]] = {}
 
     def update(task: str, done: int, total: int) -> None:
+        name, now = task.partition(" · ")[0], monotonic()
+        started, done_before = starts.setdefault(name, (now, done))
         if total >= 10 and shown.get(task, 0) != (tenth := done * 10 // total):
             shown[task] = tenth
-            notify(f"{task}: {tenth * 10}%")
+            minutes = round((now - started) / max(done - done_before, 1) * (total - done) / 60)
+            notify(f"{task}: {tenth * 10}%" + (f", about {minutes} min left" if minutes else ""))
+        if done >= total:
+            del starts[name]
 
     yield update
 

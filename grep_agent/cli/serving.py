@@ -64,7 +64,8 @@ def mcp(use_search: options.UseSearch = False, texts: options.Texts = DEFAULT_TE
     from grep_agent.mcp_server import build_server
     from grep_agent.search import open_search
 
-    build_server(Shelf(texts), open_search() if use_search else None).run()
+    with progress_bars() as progress:
+        build_server(Shelf(texts), open_search(progress) if use_search else None).run()
 
 
 def serve(
