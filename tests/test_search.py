@@ -39,13 +39,31 @@ def embedded(monkeypatch):
     return texts
 
 
-def test_it_finds_by_meaning_at_a_location_that_read_takes(opening, texts):
+def test_it_finds_by_meaning_at_a_location_that_read_takes(opening, texts, monkeypatch):
+    monkeypatch.setenv("GREP_AGENT_RERANKER", "none")
     assert library.grep(texts, MEALS, ranked=True).total == 0
     hit = opening()(library.Shelf(texts), MEALS, limit=1).hits[0]
     assert "The cook was called Tapin" in hit.snippet
     assert hit.snippet.startswith(
         library.read(texts, hit.work, hit.chapter, hit.paragraph).paragraphs[0].text
     )
+
+
+def test_the_default_embedder_crosses_languages(opening, texts, monkeypatch):
+    monkeypatch.delenv("GREP_AGENT_EMBEDDER")
+    monkeypatch.setenv("GREP_AGENT_RERANKER", "none")
+    (hit,) = opening()(library.Shelf(texts), "Who grew shrubs?", limit=1).hits
+    assert "Le jardinier" in hit.snippet
+
+
+def test_the_reranker_lifts_the_passage_that_answers(opening, tmp_path):
+    (folder := tmp_path / "mill").mkdir()
+    (folder / "a.txt").write_text("Nobody asked how tall the tower of Saltby is.")
+    (folder / "b.txt").write_text("The tower of Saltby, all of stone, has a height of ninety feet.")
+    find, shelf, query = opening(), library.Shelf(folder), "How tall is the tower of Saltby?"
+    assert find(shelf, query, limit=1).hits[0].work == "b"
+    find.reranker = None
+    assert find(shelf, query, limit=1).hits[0].work == "a"
 
 
 def test_it_keeps_to_the_named_works_and_forgets_a_removed_file(opening, texts):

@@ -11,7 +11,7 @@ from library import Shelf
 if TYPE_CHECKING:
     from grep_agent.search.hybrid import HybridSearch
 
-_PACKAGES = ("onnx", "onnxruntime", "safetensors", "tokenizers")
+_PACKAGES = ("ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
 
 def open_search(progress: Progress = no_progress) -> "HybridSearch":

@@ -56,6 +56,7 @@ def _download(model: str, folder: Path, progress: Progress) -> Path:
 
 
 def _convert(model: str, source: Path, target: Path) -> None:
+    import ml_dtypes  # noqa: F401  (teaches numpy bfloat16, which many checkpoints use)
     from safetensors.numpy import load_file
 
     from grep_agent.search.graph import build_graph
@@ -72,9 +73,9 @@ def _convert(model: str, source: Path, target: Path) -> None:
     (target / "encoder.onnx").write_bytes(build_graph(weights, config))
     np.save(target / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
     small = {
-        n: t
-        for n, t in weights.items()
-        if re.search("position_emb|token_type|pooler|classifier", n)
+        name: tensor.astype(np.float32)  # numpy's own files cannot hold bfloat16
+        for name, tensor in weights.items()
+        if re.search("position_emb|token_type|pooler|classifier", name)
     }
     np.savez(target / "rest.npz", allow_pickle=False, **small)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

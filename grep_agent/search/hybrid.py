@@ -14,12 +14,12 @@ from library.rank import rank
 from library.sentences import split
 from library.shelf import Catalog
 
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 RERANKED = 24
 _RANK_OFFSET = 5  # of reciprocal rank fusion. Small, as the first few places matter most here.
 _MEANING_WEIGHT = 0.5
-_RERANKER_WEIGHT = 1.5
+_RERANKER_WEIGHT = 3
 
 
 @dataclass(frozen=True)
