@@ -8,6 +8,7 @@ import pytest
 import library
 from grep_agent import AgentError, search
 from grep_agent.errors import DownloadError
+from grep_agent.records import no_progress
 
 pytest.importorskip("onnxruntime")
 from grep_agent.search.encoder import Encoder
@@ -115,6 +116,53 @@ def test_vectors_are_made_before_the_questions_time_starts(opening, asking, embe
     monkeypatch.setattr("grep_agent.api.answer_question", lambda *_: made.extend(embedded))
     asking("Tapin", question=MEALS, search=True)
     assert len(made) == 4
+
+
+def test_bytes_that_are_no_text_do_not_stop_a_search(opening, texts):
+    (texts / "voyage.txt").rename(texts / os.fsdecode(b"travers\xe9e.txt"))
+    hits = opening()(library.Shelf(texts), os.fsdecode(b"the cook\xe9"), limit=1).hits
+    assert "Tapin" in hits[0].snippet
+
+
+@pytest.mark.parametrize(
+    ("role", "other", "error"),
+    [("EMBEDDER", "RERANKER", "is a reranker"), ("RERANKER", "EMBEDDER", "is no reranker")],
+)
+def test_a_model_in_the_wrong_role_is_refused_at_once(opening, monkeypatch, role, other, error):
+    monkeypatch.setenv(f"GREP_AGENT_{role}", os.environ[f"GREP_AGENT_{other}"])
+    with pytest.raises(AgentError, match=error):
+        opening()
+
+
+CHECKPOINT = {"config.json": "{}", "tokenizer.json": "", "model.safetensors": ""}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "There is no folder"),
+        ({"config.json": "{}"}, "has no tokenizer.json"),
+        (CHECKPOINT | {"config.json": "{"}, "config.json is damaged"),
+        (CHECKPOINT | {"config.json": '{"model_type": "t5"}'}, "of type t5"),
+        (CHECKPOINT | {"config.json": '{"model_type": "bert", "hidden_act": "gelu"}'}, "weights"),
+        (CHECKPOINT | {"2_Dense/config.json": "{}"}, "layer after its pooling"),
+    ],
+)
+def test_a_folder_with_no_usable_model_is_refused_with_the_cause(tmp_path, files, cause):
+    for name, content in files.items():
+        (tmp_path / "model" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "model" / name).write_text(content)
+    with pytest.raises(AgentError, match=cause):
+        Encoder(str(tmp_path / "model"), no_progress)
+
+
+def test_a_model_of_another_kind_is_refused_before_its_weights_are_fetched(server, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    config = b'{"model_type": "mpnet"}'
+    listing = [{"type": "file", "path": name, "size": len(config)} for name in CHECKPOINT]
+    server.pages = {"/api/models/a/b/tree/main": listing, "/a/b/resolve/main/config.json": config}
+    with pytest.raises(AgentError, match="of type mpnet"):
+        Encoder("a/b", no_progress)
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):

@@ -105,14 +105,14 @@ def progress_bars() -> Iterator[Progress]:
     starts: dict[str, tuple[float, int]] = {}
 
     def update(task: str, done: int, total: int) -> None:
-        name, now = task.partition(" · ")[0], monotonic()
-        started, done_before = starts.setdefault(name, (now, done))
+        now = monotonic()
+        started, done_before = starts.setdefault(task, (now, done))
         if total >= 10 and shown.get(task, 0) != (tenth := done * 10 // total):
             shown[task] = tenth
             minutes = round((now - started) / max(done - done_before, 1) * (total - done) / 60)
             notify(f"{task}: {tenth * 10}%" + (f", about {minutes} min left" if minutes else ""))
         if done >= total:
-            del starts[name]
+            del starts[task]
 
     yield update
 

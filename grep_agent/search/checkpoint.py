@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
@@ -11,11 +13,13 @@ from filelock import FileLock
 from grep_agent.download import checksum, require_space
 from grep_agent.errors import ModelError
 from grep_agent.model import hub
-from grep_agent.records import Progress
+from grep_agent.records import Progress, no_progress
 from library.cache import cache_folder, make_private_folder
 
 _FORM = 1  # of the converted files: raise it when they change
 _NEEDED = ("config.json", "tokenizer.json", "model.safetensors")
+_EXTRA_LAYER = "2_Dense/config.json"
+_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
 _OPTIONAL = ("sentence_bert_config.json", "1_Pooling/config.json")
 _KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
 
@@ -24,8 +28,11 @@ def converted(model: str, progress: Progress, *, afresh: bool = False) -> Path:
     """`model` is a hub name, or a folder with a checkpoint."""
     source = Path(model).expanduser()
     name = model
-    if (source / "model.safetensors").is_file():
+    if source.is_dir():
+        _check_files(model, [file for file in (*_NEEDED, _EXTRA_LAYER) if (source / file).exists()])
         name = f"{source.name}-{checksum(source / 'model.safetensors')[:16]}"
+    elif not _HUB_NAME.fullmatch(model):
+        raise ModelError(f"There is no folder {model}; name a model's folder, or a hub name.")
     folder = cache_folder("encoders") / re.sub(r"[^\w.-]", "--", f"{name}.{_FORM}")
     if folder.exists() and not afresh:
         return folder
@@ -46,8 +53,9 @@ def converted(model: str, progress: Progress, *, afresh: bool = False) -> Path:
 
 def _download(model: str, folder: Path, progress: Progress) -> Path:
     files = hub.list_files(model)
-    if not files.keys() >= set(_NEEDED):
-        raise _unsupported(model)
+    _check_files(model, files)
+    hub.fetch(files["config.json"], folder / "config.json", no_progress)
+    _read_config(model, folder)  # a refusal should come before the long download
     require_space(folder, files["model.safetensors"].size * 2)
     for name in (name for name in (*_NEEDED, *_OPTIONAL) if name in files):
         (folder / name).parent.mkdir(exist_ok=True)
@@ -57,20 +65,18 @@ def _download(model: str, folder: Path, progress: Progress) -> Path:
 
 def _convert(model: str, source: Path, target: Path) -> None:
     import ml_dtypes  # noqa: F401  (teaches numpy bfloat16, which many checkpoints use)
+    from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
     from grep_agent.search.graph import build_graph
 
-    config = json.loads((source / "config.json").read_bytes())
-    if config.get("model_type") not in _KINDS or config.get("hidden_act") != "gelu":
-        raise _unsupported(model)
-    for extra in (source / name for name in _OPTIONAL if (source / name).exists()):
-        config |= json.loads(extra.read_bytes())
-    weights = {
-        re.sub(r"^(bert|roberta)\.", "", name): tensor
-        for name, tensor in load_file(source / "model.safetensors").items()
-    }
-    (target / "encoder.onnx").write_bytes(build_graph(weights, config))
+    config = _read_config(model, source)
+    try:
+        stored = load_file(source / "model.safetensors")
+        weights = {re.sub(r"^(bert|roberta)\.", "", name): each for name, each in stored.items()}
+        (target / "encoder.onnx").write_bytes(build_graph(weights, config))
+    except (SafetensorError, KeyError):
+        raise _unsupported(model, "its weights are damaged or incomplete") from None
     np.save(target / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
     small = {
         name: tensor.astype(np.float32)  # numpy's own files cannot hold bfloat16
@@ -82,8 +88,27 @@ def _convert(model: str, source: Path, target: Path) -> None:
     (target / "config.json").write_text(json.dumps(config))
 
 
-def _unsupported(model: str) -> ModelError:
+def _check_files(model: str, files: Collection[str]) -> None:
+    if missing := [name for name in _NEEDED if name not in files]:
+        raise _unsupported(model, f"it has no {missing[0]}")
+    if _EXTRA_LAYER in files:
+        raise _unsupported(model, "it has a layer after its pooling")
+
+
+def _read_config(model: str, source: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    for name in (name for name in ("config.json", *_OPTIONAL) if (source / name).exists()):
+        try:
+            config |= json.loads((source / name).read_bytes())
+        except (ValueError, TypeError):
+            raise _unsupported(model, f"its {name} is damaged") from None
+    kind, activation = config.get("model_type"), config.get("hidden_act")
+    if kind not in _KINDS or activation != "gelu":
+        raise _unsupported(model, f"it is of type {kind}, with {activation} activation")
+    return config
+
+
+def _unsupported(model: str, cause: str) -> ModelError:
     return ModelError(
-        f"{model} cannot be used for search; name a BERT or XLM-RoBERTa model that has "
-        "model.safetensors and tokenizer.json."
+        f"{model} cannot be used for search, as {cause}; name a plain BERT or XLM-RoBERTa model."
     )

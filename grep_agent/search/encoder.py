@@ -14,7 +14,6 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from grep_agent.errors import ModelError
 from grep_agent.records import Progress
 from grep_agent.search.checkpoint import converted
 from library.workers import core_count
@@ -25,13 +24,13 @@ _LONGEST_TOKENS = 320
 
 class Encoder:
     def __init__(self, model: str, progress: Progress) -> None:
-        self._model = model
         folder = converted(model, progress)
         try:
             self._load(folder)
         except Exception:  # each of these libraries has its own error for a damaged file
             self._load(converted(model, progress, afresh=True))
         self.identity = folder.name
+        self.is_reranker = any(name.startswith("classifier.") for name in self._rest)
 
     def _load(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
@@ -67,8 +66,6 @@ class Encoder:
         layers = ("pooler.dense", "classifier")  # BERT's head
         if "classifier.out_proj.weight" in self._rest:
             layers = ("classifier.dense", "classifier.out_proj")  # RoBERTa's
-        if f"{layers[1]}.weight" not in self._rest:
-            raise ModelError(f"{self._model} is no reranker; name a cross-encoder, or none.")
 
         def dense(value: Vectors, name: str) -> Vectors:
             return np.asarray(self._rest[f"{name}.weight"] @ value + self._rest[f"{name}.bias"])
@@ -81,7 +78,7 @@ class Encoder:
             return list(threads.map(score, texts))
 
     def _states(self, text: str, pair: str | None = None) -> Vectors:
-        encoding = self._tokenizer.encode(text, pair)
+        encoding = self._tokenizer.encode(_valid(text), pair and _valid(pair))
         first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
         kinds = self._rest["embeddings.token_type_embeddings.weight"]
         places = self._rest["embeddings.position_embeddings.weight"][first : first + len(encoding)]
@@ -91,3 +88,8 @@ class Encoder:
         }
         feed = {name: np.asarray(value, np.float32)[None] for name, value in inputs.items()}
         return np.asarray(self._session.run(None, feed)[0][0])
+
+
+def _valid(text: str) -> str:
+    """The tokenizer refuses the stand-ins for bytes that are not UTF-8."""
+    return text.encode(errors="replace").decode()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grep_agent.errors import ModelError
 from grep_agent.records import Progress
 from grep_agent.search.encoder import Encoder
 from grep_agent.search.meaning import Meaning
@@ -38,8 +39,13 @@ class HybridSearch:
         embedder = os.environ.get("GREP_AGENT_EMBEDDER") or EMBEDDER
         reranker = os.environ.get("GREP_AGENT_RERANKER") or RERANKER
         self.name = f"{embedder}, {reranker}"
-        self._meaning = Meaning(Encoder(embedder, progress), progress)
+        encoder = Encoder(embedder, progress)
+        if encoder.is_reranker:
+            raise ModelError(f"{embedder} is a reranker; name it in GREP_AGENT_RERANKER instead.")
+        self._meaning = Meaning(encoder, progress)
         self.reranker = None if reranker == "none" else Encoder(reranker, progress)
+        if self.reranker and not self.reranker.is_reranker:
+            raise ModelError(f"{reranker} is no reranker; name a cross-encoder, or none.")
 
     def prepare(self, shelf: Shelf, works: Sequence[str] = ()) -> None:
         consult(shelf, lambda catalog: self._meaning.prepare(catalog.select(works)))
