@@ -2,14 +2,18 @@
 
     python benchmarks/search.py QUESTIONS TEXTS [--sample N] [--rerankers NAME ...]
 
-It uses no language model, and makes any vectors that are missing.
+It uses no language model, and makes any vectors that are missing. Beside it,
+search-questions.jsonl has model-labelled questions on the Verne novels, reworded or in English.
+Their facts are not edited, so they suit no test of a language model.
 """
 
 import argparse
+import contextlib
 import random
 import statistics
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from grep_agent.bench.score import names
@@ -20,6 +24,15 @@ from grep_agent.search.encoder import Encoder
 from grep_agent.search.hybrid import RERANKER
 from library.rank import rank
 from library.shelf import scan
+
+FIRST = 5
+
+
+@contextlib.contextmanager
+def timed(milliseconds: list[float]) -> Iterator[None]:
+    started = time.perf_counter()
+    yield
+    milliseconds.append((time.perf_counter() - started) * 1000)
 
 
 def main() -> None:
@@ -39,25 +52,24 @@ def main() -> None:
     print(f"Prepared in {time.perf_counter() - started:.0f} s.")
 
     found: Counter[str] = Counter()
-    times = defaultdict(list)
+    times: dict[str, list[float]] = defaultdict(list)
     for question in questions:
         books, query = scan(corpus.shelf).select(question.works), question.question
-        marks = [time.perf_counter()]
-        results = {"keywords": rank(books, query, 5).hits}
-        marks.append(time.perf_counter())
-        stages = search.stages(books, query, 5)
-        marks += [time.perf_counter()] * 2
-        results |= {"meaning": tuple(stages.meaning), "fusion": tuple(stages.fused)}
+        with timed(times["keywords"]):
+            results = {"keywords": list(rank(books, query, FIRST).hits)}
+        with timed(times["fusion"]):
+            stages = search.stages(books, query, FIRST)
+        results |= {"meaning": stages.meaning, "fusion": stages.fused}
         for name, search.reranker in rerankers.items():
-            results[f"reranked by {name}"] = tuple(search.reranked(query, stages.fused))
-            marks.append(time.perf_counter())
-        for place, (stage, hits) in enumerate(results.items()):
-            found[stage] += any(names(hit.snippet, question.answers) for hit in hits[:5])
-            times[stage].append(marks[place + 1] - marks[place - (stage == "fusion")])
+            with timed(times[name]):
+                results[name] = search.reranked(query, stages.fused)
+        for stage, hits in results.items():
+            found[stage] += any(names(hit.snippet, question.answers) for hit in hits[:FIRST])
     print("| stage | answer in the first five | median ms |\n|---|--:|--:|")
-    for stage, seconds in times.items():
-        median_ms = statistics.median(seconds) * 1000
-        print(f"| {stage} | {found[stage]}/{len(questions)} | {median_ms:.0f} |")
+    for stage, count in found.items():
+        median = f"{statistics.median(times[stage]):.0f}" if times[stage] else ""
+        print(f"| {stage} | {count}/{len(questions)} | {median} |")
+    print("Fusion's time includes both its rankings. A reranker's is its own.")
 
 
 if __name__ == "__main__":
