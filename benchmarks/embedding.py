@@ -25,10 +25,14 @@ REFERENCE = f"""
 import json, sys, time
 from sentence_transformers import SentenceTransformer
 texts, model = json.load(sys.stdin), SentenceTransformer({EMBEDDER!r})
-model.encode(texts[:8])
-started = time.perf_counter()
-vectors = model.encode(texts)
-print(json.dumps([time.perf_counter() - started, vectors.tolist()]))
+results = {{}}
+for _ in range(2):  # as it loads, then in float32, which many processors run faster
+    model.encode(texts[:8])
+    started = time.perf_counter()
+    vectors = model.encode(texts)
+    results[str(model.dtype)] = time.perf_counter() - started, vectors.tolist()
+    model.float()
+print(json.dumps(results))
 """
 
 
@@ -43,10 +47,13 @@ def main() -> None:
     output = subprocess.check_output(
         [sys.argv[2], "-c", REFERENCE], input=json.dumps(texts), text=True
     )
-    their_s, vectors = json.loads(output)
-    likeness = (ours * vectors).sum(axis=1) / np.linalg.norm(vectors, axis=1)
-    print(f"{len(texts)} of {len(passages):,} passages: {our_s:.1f} s against {their_s:.1f} s")
-    print(f"{their_s / our_s:.1f} times as fast; mean cosine with theirs {likeness.mean():.3f}")
+    print(f"{len(texts)} of {len(passages):,} passages in {our_s:.1f} s")
+    for precision, (their_s, vectors) in json.loads(output).items():
+        likeness = (ours * vectors).sum(axis=1) / np.linalg.norm(vectors, axis=1)
+        print(
+            f"sentence-transformers in {precision}: {their_s:.1f} s, "
+            f"{their_s / our_s:.1f} times as long; mean cosine with ours {likeness.mean():.3f}"
+        )
 
 
 if __name__ == "__main__":
