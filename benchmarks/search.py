@@ -21,7 +21,7 @@ from grep_agent.bench.suite import load_suite
 from grep_agent.records import no_progress
 from grep_agent.search import open_search
 from grep_agent.search.encoder import Encoder
-from grep_agent.search.hybrid import RERANKER
+from grep_agent.search.hybrid import RERANKED, RERANKER
 from library.rank import rank
 from library.shelf import scan
 
@@ -52,6 +52,7 @@ def main() -> None:
     print(f"Prepared in {time.perf_counter() - started:.0f} s.")
 
     found: Counter[str] = Counter()
+    within_reach = 0
     times: dict[str, list[float]] = defaultdict(list)
     for question in questions:
         books, query = scan(corpus.shelf).select(question.works), question.question
@@ -65,11 +66,13 @@ def main() -> None:
                 results[name] = search.reranked(query, stages.fused)
         for stage, hits in results.items():
             found[stage] += any(names(hit.snippet, question.answers) for hit in hits[:FIRST])
+        within_reach += any(names(hit.snippet, question.answers) for hit in stages.fused[:RERANKED])
     print("| stage | answer in the first five | median ms |\n|---|--:|--:|")
     for stage, count in found.items():
         median = f"{statistics.median(times[stage]):.0f}" if times[stage] else ""
         print(f"| {stage} | {count}/{len(questions)} | {median} |")
     print("Fusion's time includes both its rankings. A reranker's is its own.")
+    print(f"{within_reach} answers are among the {RERANKED} passages that a reranker sees.")
 
 
 if __name__ == "__main__":
