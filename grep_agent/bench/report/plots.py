@@ -9,17 +9,12 @@ from html import escape
 from grep_agent.bench.report import study
 from grep_agent.bench.report.groups import Group
 
-_COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-)  # safe for colour blindness
+# Safe for colour blindness.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _GREYS = ("#555555", "#aaaaaa")
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 50, 500, 40, 270
 _LEGEND_TOP, _LEGEND_STEP = 332, 18
+_NOTE_SIZE = 10
 
 
 @dataclass(frozen=True)
@@ -119,19 +114,31 @@ def _draw(
                 low, high = map(_y, point.interval)
                 shapes.append(f'<path d="M{x} {low}V{high}" stroke="{colour}" opacity=".5"/>')
             shapes.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"/>')
-            if point.note:
-                shapes.append(_text(x + 7, y + 4, point.note, 'font-size="10"'))
         y = _LEGEND_TOP + _LEGEND_STEP * number
         shapes.append(f'<circle cx="{_LEFT + 4}" cy="{y - 4}" r="4" fill="{colour}"/>')
         shapes.append(
             _text(_LEFT + 14, y, f"{name} (another model, other questions)" if is_study else name)
         )
+    shapes += _notes([point for points in series.values() for point in points if point.note])
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
         f'role="img" aria-label="{title}" font-family="sans-serif" font-size="12" fill="#222">\n'
         + "\n".join(shapes)
         + "\n</svg>\n"
     )
+
+
+def _notes(points: Sequence[Point]) -> list[str]:
+    """Points that nearly coincide share one label, which would otherwise be overprinted."""
+    labels: dict[tuple[float, float], list[str]] = {}
+    for point in points:
+        x, y = _x(point.x), _y(point.share)
+        near = (at for at in labels if math.dist(at, (x, y)) < _NOTE_SIZE)
+        labels.setdefault(next(near, (x, y)), []).append(point.note)
+    return [
+        _text(x + 9, y + 4, ", ".join(dict.fromkeys(notes)), f'font-size="{_NOTE_SIZE}"')
+        for (x, y), notes in labels.items()
+    ]
 
 
 def _x(place: float) -> float:
