@@ -14,6 +14,7 @@ from grep_agent.strategies import STRATEGIES, Strategy
 from grep_agent.tools.helped import HelpedToolbox
 from grep_agent.tools.study import StudyToolbox
 from grep_agent.tools.toolbox import Search
+from grep_agent.untrusted import encodable
 from library import FolderError, Shelf
 from library.functions import Folder, open_shelf
 from library.language import words
@@ -109,7 +110,7 @@ def answer_question(
     search: Search | None = None,
     on_step: Callable[[Step], None] | None = None,
 ) -> Answer:
-    question = " ".join(question.encode(errors="replace").decode().split())
+    question = " ".join(encodable(question).split())
     toolbox = StudyToolbox if strategy is STRATEGIES["plain"] else HelpedToolbox
     tools = toolbox(shelf, works, search)
     tools.question = question

@@ -42,6 +42,11 @@ class Passage:
     def text(self) -> str:
         return "\n".join(piece.quote for piece in self.pieces)
 
+    @property
+    def titled_text(self) -> str:
+        """With the work's title and the chapter's heading, whose words count as the passage's."""
+        return f"{self.start.title}\n{self.heading}\n{self.text}"
+
     def heading_for(self, question: str) -> str:
         """The chapter's heading in brackets, if it is short and adds a word of the question."""
         asked = {word[:_STEM_CHARS] for word in words(question) if len(word) > 3}

@@ -10,6 +10,11 @@ _CONTROL = re.compile(
 )
 
 
+def encodable(text: str) -> str:
+    """Without lone surrogates, which come from bad bytes or JSON, and which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
 def for_terminal(text: str) -> str:
     """Without escape sequences, or marks that reorder a line."""
     return _CONTROL.sub("\ufffd", text)

@@ -8,6 +8,7 @@ from typing import Any
 
 from grep_agent.model.leaked import leaked_calls, parse_arguments
 from grep_agent.model.protocol import Call, Json, Reply, Request, estimate_tokens
+from grep_agent.untrusted import encodable
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 
@@ -19,7 +20,7 @@ def read_completion(body: Any, request: Request) -> Reply:
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part.get("text", "") for part in content)
-    text = _THINKING.sub("", content).encode(errors="replace").decode().strip()
+    text = encodable(_THINKING.sub("", content)).strip()
     calls = tuple(
         Call(str(call["function"].get("name")), parse_arguments(call["function"].get("arguments")))
         for call in message.get("tool_calls") or ()

@@ -16,6 +16,7 @@ from tokenizers import Tokenizer
 
 from grep_agent.records import Progress
 from grep_agent.search.checkpoint import converted
+from grep_agent.untrusted import encodable
 from library.workers import core_count
 
 Vectors = NDArray[np.float32]
@@ -78,7 +79,7 @@ class Encoder:
             return list(threads.map(score, texts))
 
     def _states(self, text: str, pair: str | None = None) -> Vectors:
-        encoding = self._tokenizer.encode(_valid(text), pair and _valid(pair))
+        encoding = self._tokenizer.encode(encodable(text), pair and encodable(pair))
         first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
         kinds = self._rest["embeddings.token_type_embeddings.weight"]
         places = self._rest["embeddings.position_embeddings.weight"][first : first + len(encoding)]
@@ -88,8 +89,3 @@ class Encoder:
         }
         feed = {name: np.asarray(value, np.float32)[None] for name, value in inputs.items()}
         return np.asarray(self._session.run(None, feed)[0][0])
-
-
-def _valid(text: str) -> str:
-    """The tokenizer refuses the stand-ins for bytes that are not UTF-8."""
-    return text.encode(errors="replace").decode()

@@ -73,7 +73,7 @@ class Judge:
         is_quoting = not is_prose and not self._is_foreign
 
         def missing(passages: Sequence[Passage], facts: Sequence[str] = ()) -> list[str]:
-            sources = [*facts, *(f"{p.start.title}\n{p.heading}\n{p.text}" for p in passages)]
+            sources = [*facts, *(passage.titled_text for passage in passages)]
             return self._checker.unsupported(
                 draft.text, sources, is_quoting=is_quoting and not facts
             )

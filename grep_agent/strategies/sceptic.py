@@ -102,9 +102,7 @@ class Sceptic(Judge):
         least = _LEAST_ODDS / confidence**_HESITATION_POWER
         if self._is_late:
             least = max(least, _LEAST_LATE_ODDS)
-        elif self.citer.echoes_question(
-            f"{passage.start.title}\n{passage.heading}\n{passage.text}"
-        ):
+        elif self.citer.echoes_question(passage.titled_text):
             least = _LEAST_ODDS  # there, a model hesitates only over its wording
         if self._chapter_lacks_subject(passage):
             least = max(least, _LEAST_OFF_SUBJECT_ODDS)

@@ -6,6 +6,7 @@ from typing import Any
 
 from grep_agent.errors import AgentError
 from grep_agent.model.protocol import Json
+from grep_agent.untrusted import encodable
 
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
 
@@ -43,7 +44,7 @@ def bind(function: Callable[..., str], given: Mapping[str, Any]) -> dict[str, An
 
 
 def _convert(name: str, value: object, kind: type) -> object:
-    text = str(value).encode(errors="replace").decode()
+    text = encodable(str(value))
     if kind is bool and text.lower() in ("true", "false"):
         return text.lower() == "true"
     if kind is int and text.strip().removeprefix("-").removesuffix(".0").isdecimal():
