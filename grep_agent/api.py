@@ -88,8 +88,8 @@ def open_model(
         with contextlib.closing(Client(url, model)) as client:
             yield client
     else:
-        from grep_agent.model.engine import choose_binary, run_engine
-        from grep_agent.model.weights import DEFAULT_MODEL, get_weights
+        from grep_agent.model.local.engine import choose_binary, run_engine
+        from grep_agent.model.local.weights import DEFAULT_MODEL, get_weights
 
         weights = get_weights(model or DEFAULT_MODEL, progress, notify)
         binary = choose_binary(weights, notify)

@@ -11,9 +11,9 @@ from typing import Literal
 import library
 from grep_agent import prompts
 from grep_agent.api import check_askable
-from grep_agent.conversation import Conversation
 from grep_agent.errors import AgentError, DeadlineError
 from grep_agent.model.client import Client
+from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner, Model, Reply, Request
 from grep_agent.tools.schema import describe
 from grep_agent.tools.toolbox import Toolbox, counted
@@ -61,7 +61,7 @@ def check_model(
     """Contacts the configured server and nothing else, so it never downloads a model."""
     try:
         if not url:
-            from grep_agent.model.weights import DEFAULT_MODEL, weights_path
+            from grep_agent.model.local.weights import DEFAULT_MODEL, weights_path
 
             if not weights_path(model or DEFAULT_MODEL).exists():
                 detail = f"{model or DEFAULT_MODEL} is not downloaded yet"

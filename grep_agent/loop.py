@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from grep_agent import prompts
-from grep_agent.conversation import Conversation
 from grep_agent.errors import (
     AgentError,
     DeadlineError,
@@ -13,6 +12,7 @@ from grep_agent.errors import (
     OutputSpentError,
     PromptTooLongError,
 )
+from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Model, Reply, Request
 from grep_agent.records import Answer, Budget, Finding, Status, Step, Stop, Usage
 from grep_agent.tools.toolbox import Toolbox

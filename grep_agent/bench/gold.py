@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import library
 from grep_agent.bench.questions import Question
 from grep_agent.bench.score import names
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
 from library import Hit, Shelf
 from library.language import words
 

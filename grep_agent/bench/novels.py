@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grep_agent.bench.questions import shipped
-from grep_agent.download import Remote, checksum, download
 from grep_agent.errors import BenchError, DownloadError
+from grep_agent.fetch.download import Remote, checksum, download
 from grep_agent.records import Progress
 from library.cache import cache_folder, make_private_folder
 

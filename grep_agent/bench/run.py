@@ -21,8 +21,8 @@ from grep_agent.bench.questions import Question
 from grep_agent.bench.score import score
 from grep_agent.bench.suite import Corpus, Suite
 from grep_agent.errors import ModelError
+from grep_agent.model.local.weights import DEFAULT_MODEL
 from grep_agent.model.protocol import Json, Model
-from grep_agent.model.weights import DEFAULT_MODEL
 from grep_agent.records import Budget, Progress
 from grep_agent.strategies import STRATEGIES, gold
 from grep_agent.tools.helped import HelpedToolbox

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Literal
 
 from grep_agent.bench.questions import Question
+from grep_agent.languages.numbers import all_in_digits, tokens
 from grep_agent.model.protocol import Json
-from grep_agent.numbers import all_in_digits, tokens
 
 MAX_ANSWER_WORDS = 25
 FAILURES = (

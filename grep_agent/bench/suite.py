@@ -7,8 +7,8 @@ from pathlib import Path
 from grep_agent.bench.gold import is_answered
 from grep_agent.bench.novels import find_novels, list_novels
 from grep_agent.bench.questions import Question, load_questions, raise_faults, shipped
-from grep_agent.download import checksum
 from grep_agent.errors import BenchError
+from grep_agent.fetch.download import checksum
 from grep_agent.records import Progress
 from library import LocationError, Shelf
 from library.edited import Edit, EditedShelf

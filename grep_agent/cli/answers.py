@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from grep_agent.cli.output import Piece, highlighted, place, say, skipped_note
-from grep_agent.numbers import tokens
+from grep_agent.languages.numbers import tokens
 from grep_agent.records import Answer, Citation, Claim, Step
 from library.language import WORD, function_words
 

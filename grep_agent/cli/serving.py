@@ -89,8 +89,8 @@ def serve(
     Example:
       grep-agent serve --model Qwen/Qwen3-8B --max-model-len 32768
     """
-    from grep_agent.model.weights import DEFAULT_MODEL
-    from grep_agent.serve import find_vllm, has_gpu, parsers_for, vllm_command
+    from grep_agent.model.local.vllm import find_vllm, has_gpu, parsers_for, vllm_command
+    from grep_agent.model.local.weights import DEFAULT_MODEL
 
     model = model or DEFAULT_MODEL
     command = vllm_command(model, host, port, context.args)
@@ -112,8 +112,8 @@ def serve(
 
 
 def _serve_embedded(model: str, host: str, port: int) -> None:
-    from grep_agent.model.engine import choose_binary, run_engine
-    from grep_agent.model.weights import get_weights
+    from grep_agent.model.local.engine import choose_binary, run_engine
+    from grep_agent.model.local.weights import get_weights
 
     with progress_bars() as progress:
         weights = get_weights(model, progress, notify)

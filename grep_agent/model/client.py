@@ -10,9 +10,9 @@ from typing import Any
 import httpx
 
 from grep_agent.errors import DeadlineError, ModelError, PromptTooLongError
+from grep_agent.fetch.network import http_client
 from grep_agent.model import wire
 from grep_agent.model.protocol import Json, Reply, Request
-from grep_agent.network import http_client
 
 API_KEY_VARIABLE = "GREP_AGENT_API_KEY"
 RETRY_DELAYS_S = (0.3, 1.0, 3.0)

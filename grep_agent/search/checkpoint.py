@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from grep_agent.download import checksum, require_space
 from grep_agent.errors import ModelError
-from grep_agent.model import hub
+from grep_agent.fetch import hub
+from grep_agent.fetch.download import checksum, require_space
 from grep_agent.records import Progress, no_progress
 from library.cache import cache_folder, make_private_folder
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from grep_agent import prompts
-from grep_agent.conversation import Conversation
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
+from grep_agent.evidence.reply import declines, parse
 from grep_agent.loop import Inquiry
+from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner
 from grep_agent.records import Finding
-from grep_agent.reply import declines, parse
 from grep_agent.strategies.leads import present
 from grep_agent.strategies.reading import read_passages
 from grep_agent.untrusted import for_prompt

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from grep_agent import prompts
-from grep_agent.conversation import Conversation
 from grep_agent.errors import AgentError
+from grep_agent.evidence.phrase import completed
+from grep_agent.evidence.reply import declines
+from grep_agent.languages.numbers import LANGUAGE_CODES, in_digits
 from grep_agent.loop import Inquiry
+from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner
-from grep_agent.numbers import LANGUAGE_CODES, in_digits
-from grep_agent.phrase import completed
 from grep_agent.records import Claim, Finding, Step
-from grep_agent.reply import declines
 from grep_agent.strategies import overview
 from grep_agent.strategies.judge import Accepted
 from grep_agent.strategies.leads import Leads, names_work

@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 
 from grep_agent import prompts
+from grep_agent.evidence.subject import names_in
 from grep_agent.loop import Inquiry
 from grep_agent.records import Answer, Finding, Step
 from grep_agent.strategies.checked import checked
 from grep_agent.strategies.reading import do_task
-from grep_agent.subject import names_in
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
 from library.language import function_words, language_votes, words

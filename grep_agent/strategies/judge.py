@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import library
-from grep_agent.check import Checker, is_yes_or_no
-from grep_agent.cite import Citer
-from grep_agent.evidence import Passage
+from grep_agent.evidence.check import Checker, is_yes_or_no
+from grep_agent.evidence.cite import Citer
+from grep_agent.evidence.passage import Passage
+from grep_agent.evidence.reply import Draft, sentences
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Reply
 from grep_agent.records import Citation, Claim, Step
-from grep_agent.reply import Draft, sentences
 
 
 @dataclass(frozen=True)

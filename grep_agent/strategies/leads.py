@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 
 from grep_agent import prompts
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
 from grep_agent.loop import Inquiry
 from grep_agent.records import Step
 from grep_agent.strategies.reading import do_task

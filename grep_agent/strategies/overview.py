@@ -7,12 +7,12 @@ import re
 
 import library
 from grep_agent import prompts
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
+from grep_agent.evidence.reply import declines
+from grep_agent.languages.numbers import all_in_digits
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Call
-from grep_agent.numbers import all_in_digits
 from grep_agent.records import Citation, Finding, Step
-from grep_agent.reply import declines
 from grep_agent.strategies.judge import Judge
 from grep_agent.strategies.leads import Leads, names_work
 from grep_agent.strategies.reading import do_task, read_passages

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from grep_agent import prompts
-from grep_agent.conversation import Conversation
 from grep_agent.loop import Inquiry
+from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Json, Manner, Reply
 from grep_agent.untrusted import for_prompt
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grep_agent import prompts
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
+from grep_agent.evidence.subject import absent, names_in
 from grep_agent.loop import Inquiry
 from grep_agent.model.protocol import Reply
 from grep_agent.strategies.judge import Accepted, Judge
 from grep_agent.strategies.leads import Leads
 from grep_agent.strategies.reading import do_task
-from grep_agent.subject import absent, names_in
 from grep_agent.untrusted import for_prompt
 from library.fold import fold
 from library.language import WORD, words

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import wraps
 
 import library
-from grep_agent.evidence import Passage
+from grep_agent.evidence.passage import Passage
 from grep_agent.tools.toolbox import Toolbox
 from library import Hit, Paragraph, PatternError
 from library.fold import fold

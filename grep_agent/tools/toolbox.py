@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 import library
-from grep_agent.evidence import Evidence, Passage
+from grep_agent.evidence.passage import Evidence, Passage
 from grep_agent.model.protocol import Call, Json
 from grep_agent.records import Step
 from grep_agent.tools.schema import CallError, bind, describe

@@ -1,6 +1,6 @@
 import pytest
 
-from grep_agent.phrase import completed
+from grep_agent.evidence.phrase import completed
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from grep_agent.bench import novels
 from grep_agent.bench.log import read_run
 from grep_agent.bench.report import build_report
 from grep_agent.bench.suite import load_suite
-from grep_agent.download import Remote
 from grep_agent.errors import BenchError
+from grep_agent.fetch.download import Remote
 from grep_agent.records import no_progress
 
 EDITED = {

@@ -10,9 +10,9 @@ import pytest
 
 from grep_agent import ask
 from grep_agent.errors import DownloadError, ModelError
-from grep_agent.model.engine import _folder, choose_binary, run_engine
+from grep_agent.model.local.engine import _folder, choose_binary, run_engine
+from grep_agent.model.local.weights import get_weights
 from grep_agent.model.protocol import Manner, Request
-from grep_agent.model.weights import get_weights
 from grep_agent.records import no_progress
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -51,7 +51,7 @@ def test_ask_goes_through_the_embedded_engine(weights, texts):
 
 def test_the_engine_ends_when_its_parent_is_killed(weights):
     script = (
-        "import sys, pathlib; from grep_agent.model.engine import run_engine\n"
+        "import sys, pathlib; from grep_agent.model.local.engine import run_engine\n"
         "with run_engine(pathlib.Path(sys.argv[1]), None) as c: print(c.url, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

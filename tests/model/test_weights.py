@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from grep_agent.errors import DownloadError, ModelError
-from grep_agent.model.weights import DEFAULT_MODEL, get_weights, weights_path
+from grep_agent.model.local.weights import DEFAULT_MODEL, get_weights, weights_path
 from grep_agent.records import no_progress
 
 CONTENT = b"GGUF" + bytes(range(250))

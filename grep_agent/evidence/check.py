@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
-from grep_agent.numbers import LANGUAGE_CODES, all_in_digits, in_digits, is_number, tokens
+from grep_agent.languages.numbers import LANGUAGE_CODES, all_in_digits, in_digits, is_number, tokens
 from library.fold import fold
 from library.language import WORD, function_words, language_votes
 

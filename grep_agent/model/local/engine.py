@@ -21,10 +21,10 @@ from pathlib import Path
 import httpx
 
 from grep_agent.errors import AgentError, ModelError
-from grep_agent.model import host
+from grep_agent.fetch.network import http_client
 from grep_agent.model.client import API_KEY_VARIABLE, Client
+from grep_agent.model.local import host
 from grep_agent.model.protocol import Manner, Reply, Request
-from grep_agent.network import http_client
 from library.cache import cache_folder, make_private_folder
 from library.workers import core_count
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import library
-from grep_agent.check import Checker
-from grep_agent.evidence import Passage
-from grep_agent.numbers import all_in_digits, tokens
+from grep_agent.evidence.check import Checker
+from grep_agent.evidence.passage import Passage
+from grep_agent.languages.numbers import all_in_digits, tokens
 from grep_agent.records import Citation
 from library import Shelf
 from library.fold import fold

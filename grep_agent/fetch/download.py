@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from grep_agent.errors import DownloadError
-from grep_agent.network import http_client
+from grep_agent.fetch.network import http_client
 from grep_agent.records import Progress
 
 _ATTEMPTS = 4

@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 import httpx
 
-from grep_agent.download import Remote, download
 from grep_agent.errors import DownloadError
-from grep_agent.network import http_client
+from grep_agent.fetch.download import Remote, download
+from grep_agent.fetch.network import http_client
 from grep_agent.records import Progress
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from grep_agent.download import Remote, require_space
 from grep_agent.errors import ModelError
-from grep_agent.model import hub
+from grep_agent.fetch import hub
+from grep_agent.fetch.download import Remote, require_space
 from grep_agent.records import Progress
 from library.cache import cache_folder, make_private_folder
 
@@ -85,7 +85,7 @@ def _best_gguf(names: Iterable[str]) -> str | None:
 
 
 def _convert(model: str, files: dict[str, Remote], target: Path, progress: Progress) -> None:
-    from grep_agent.model.convert import check_convertible, convert
+    from grep_agent.model.local.convert import check_convertible, convert
 
     workshop = target.parent
     target.unlink(missing_ok=True)

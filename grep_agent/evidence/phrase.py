@@ -6,7 +6,7 @@ are put back are English and French; an answer in another language is left as it
 
 import re
 
-from grep_agent.numbers import all_in_digits
+from grep_agent.languages.numbers import all_in_digits
 from library.fold import fold
 from library.language import function_words
 

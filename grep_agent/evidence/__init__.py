@@ -1,0 +1,1 @@
+"""Passages, and whether they bear an answer out. Nothing here calls a model."""

@@ -1,0 +1,1 @@
+"""What differs from one language to the next: number words, and a few small words."""
