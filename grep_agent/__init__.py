@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from grep_agent.api import ask
     from grep_agent.errors import AgentError
     from grep_agent.records import Answer, Budget, Citation, Claim, Step, Usage
+    from grep_agent.session import Session
 
-__all__ = ["AgentError", "Answer", "Budget", "Citation", "Claim", "Step", "Usage", "ask"]
-_HOMES = {"ask": "api", "AgentError": "errors"}
+__all__ = ["AgentError", "Answer", "Budget", "Citation", "Claim", "Session", "Step", "Usage", "ask"]
+_HOMES = {"ask": "api", "AgentError": "errors", "Session": "session"}
 
 
 def __getattr__(name: str) -> object:

@@ -1,14 +1,13 @@
 """Ask a question from Python. The command line and the bench come through here too."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from grep_agent.errors import AgentError
 from grep_agent.loop import Inquiry
-from grep_agent.model.client import Client
-from grep_agent.model.function import FunctionModel, ModelFunction
+from grep_agent.model.function import ModelFunction
+from grep_agent.model.opening import open_model
 from grep_agent.model.protocol import Model
-from grep_agent.records import Answer, Budget, Progress, Step, no_progress
+from grep_agent.records import Answer, Budget, Step, no_progress
 from grep_agent.search import prepared_search
 from grep_agent.strategies import STRATEGIES, Strategy
 from grep_agent.tools.helped import HelpedToolbox
@@ -73,30 +72,6 @@ def check_askable(shelf: Shelf, question: str | None, works: Sequence[str]) -> N
             "or name another folder with --texts."
         )
     catalog.select(works)
-
-
-@contextlib.contextmanager
-def open_model(
-    url: str | None,
-    model: str | ModelFunction | None,
-    progress: Progress = no_progress,
-    notify: Callable[[str], None] = lambda message: None,
-) -> Iterator[Model]:
-    if callable(model):
-        yield FunctionModel(model)
-    elif url:
-        with contextlib.closing(Client(url, model)) as client:
-            yield client
-    else:
-        from grep_agent.model.local.engine import choose_binary, run_engine
-        from grep_agent.model.local.weights import DEFAULT_MODEL, get_weights
-
-        weights = get_weights(model or DEFAULT_MODEL, progress, notify)
-        binary = choose_binary(weights, notify)
-        progress("Loading the model", 0, 0)
-        with run_engine(weights, binary) as client:
-            progress("Loading the model", 1, 1)
-            yield client
 
 
 def answer_question(

@@ -21,6 +21,10 @@ class DeadlineError(AgentError):
     """The question's time ran out while the model was working."""
 
 
+class CancelledError(AgentError):
+    """The caller stopped the question."""
+
+
 class DownloadError(AgentError):
     """A file could not be fetched, or is not the file that was expected."""
 

@@ -1,5 +1,6 @@
 """The loop: check the budget, ask the model, run the tools that it calls, and go round again."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from grep_agent import prompts
 from grep_agent.errors import (
     AgentError,
+    CancelledError,
     DeadlineError,
     ModelError,
     OutputSpentError,
@@ -37,7 +39,9 @@ class Inquiry:
         budget: Budget,
         seed: int | None,
         on_step: Callable[[Step], None],
+        cancel: threading.Event | None = None,
     ) -> None:
+        self._cancel = cancel
         self.question = question
         self.model = model
         self.tools = tools
@@ -58,6 +62,8 @@ class Inquiry:
             finding = Finding(spent.stop)
         except DeadlineError:
             finding = Finding("time")
+        except CancelledError:
+            finding = Finding("cancelled")
         except (ModelError, LibraryError) as fault:
             finding = Finding("output" if isinstance(fault, OutputSpentError) else "error")
             error = str(fault)
@@ -108,6 +114,7 @@ class Inquiry:
                 None if self._seed is None else self._seed + attempt - 1,
                 self._deadline,
                 conversation.prefix_length,
+                self._cancel,
             )
             try:
                 reply = self._complete(request)
@@ -145,6 +152,8 @@ class Inquiry:
 
     def _fit(self, conversation: Conversation, window: int | None) -> int:
         """Make the prompt fit the budget and the window, and say how long the reply may be."""
+        if self._cancel and self._cancel.is_set():
+            raise CancelledError
         if self._deadline and time.monotonic() > self._deadline:
             raise _BudgetSpentError("time")
         output = self.budget.output_tokens

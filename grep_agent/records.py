@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal
 
-from library import Skipped
+from library import Hit, Skipped
 
 Status = Literal["answered", "not_found", "error"]
-Stop = Literal["answered", "declined", "unsupported", "calls", "tokens", "time", "output", "error"]
+Stop = Literal[
+    "answered", "declined", "unsupported", "calls", "tokens", "time", "output", "error", "cancelled"
+]
 # What is being done, how much of it is done, and of how much.
 Progress = Callable[[str, int, int], None]
 
@@ -43,6 +45,9 @@ class Citation:
     line: int | None = None
     page: int | None = None
     supports: str = ""
+    section: tuple[str, ...] = ()
+    place: str | None = None
+    ocr: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,10 @@ class Finding:
     answer: str | None = None
     citations: tuple[Citation, ...] = ()
     rival: Claim | None = None
+    confidence: float | None = None
+    guess: Claim | None = None
+    calculation: str | None = None
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,10 @@ class Answer:
     """The outcome of a question.
 
     `stop` says why it ended, and `rival` is what another work says, when works disagree.
+    `guess` is a grounded candidate that was not sure enough, and `confidence` is for `answer`, or
+    else for `guess`. `nearest` has the best passages whenever the status is "not_found".
+    `calculation` is the formula or query that code worked out, and `note` says how much was read
+    for a summary.
     """
 
     question: str
@@ -106,3 +119,8 @@ class Answer:
     usage: Usage = Usage()
     skipped: tuple[Skipped, ...] = ()
     error: str | None = None
+    confidence: float | None = None
+    guess: Claim | None = None
+    nearest: tuple[Hit, ...] = ()
+    calculation: str | None = None
+    note: str | None = None

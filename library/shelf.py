@@ -115,6 +115,20 @@ def scan(shelf: Shelf) -> Catalog:
     return shelf._scan()
 
 
+class _PinnedShelf(Shelf):
+    def __init__(self, shelf: Shelf) -> None:
+        self.folder = shelf.folder
+        self._catalog = scan(shelf)
+
+    def _scan(self) -> Catalog:
+        return self._catalog
+
+
+def pinned(shelf: Shelf) -> Shelf:
+    """The shelf as it is now, for several calls that must agree. It never walks the folder."""
+    return _PinnedShelf(shelf)
+
+
 def _printable(file: str) -> str:
     """A name that is not UTF-8 could not be printed, or put in JSON."""
     return os.fsencode(file).decode(errors="backslashreplace")

@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from grep_agent import prompts
-from grep_agent.api import answer_question, open_model
+from grep_agent.api import answer_question
 from grep_agent.bench.gold import gold_passage
 from grep_agent.bench.log import Key, Run, open_run, read_run
 from grep_agent.bench.questions import Question
@@ -22,6 +22,7 @@ from grep_agent.bench.score import score
 from grep_agent.bench.suite import Corpus, Suite
 from grep_agent.errors import ModelError
 from grep_agent.model.local.weights import DEFAULT_MODEL
+from grep_agent.model.opening import open_model
 from grep_agent.model.protocol import Json, Model
 from grep_agent.records import Budget, Progress
 from grep_agent.strategies import STRATEGIES, gold

@@ -102,8 +102,9 @@ def _ready(
     strategy: str,
     budget: Budget,
 ) -> Iterator[tuple[Shelf, Asker]]:
-    from grep_agent.api import answer_question, check_askable, open_model
+    from grep_agent.api import answer_question, check_askable
     from grep_agent.cli.answers import show_step
+    from grep_agent.model.opening import open_model
     from grep_agent.search import prepared_search
     from grep_agent.strategies import STRATEGIES, following
 

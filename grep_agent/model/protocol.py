@@ -1,6 +1,7 @@
 """What the loop needs of a model."""
 
 import json
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -30,7 +31,8 @@ class Manner:
 class Request:
     """`messages` and `tools` are in OpenAI's form. `deadline` is on the monotonic clock.
 
-    The first `prefix_length` messages are the same for every question.
+    The first `prefix_length` messages are the same for every question. Once `cancel` is set,
+    the model raises CancelledError.
     """
 
     messages: Sequence[Json]
@@ -39,11 +41,14 @@ class Request:
     seed: int | None = None
     deadline: float | None = None
     prefix_length: int = 0
+    cancel: threading.Event | None = None
 
 
 @dataclass(frozen=True)
 class Reply:
-    """`odds` are the probabilities of the likeliest first tokens, if asked for and given."""
+    """`odds` are the probabilities of the likeliest first tokens, and `written` has each token of
+    the reply with its own. Both are empty unless they were asked for and given.
+    """
 
     text: str
     calls: tuple[Call, ...] = ()
@@ -52,6 +57,7 @@ class Reply:
     tokens_read: int = 0
     tokens_cached: int = 0
     tokens_written: int = 0
+    written: tuple[tuple[str, float], ...] = ()
 
 
 class Model(Protocol):

@@ -41,6 +41,11 @@ def read_completion(body: Any, request: Request) -> Reply:
         tokens_read=int(read),
         tokens_cached=int(cached or 0),
         tokens_written=int(usage.get("completion_tokens") or estimate_tokens(content)),
+        written=tuple(
+            (token["token"], math.exp(token["logprob"]))
+            for token in (choice.get("logprobs") or {}).get("content") or ()
+            if token.get("logprob") is not None
+        ),
     )
 
 
