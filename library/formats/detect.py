@@ -2,60 +2,58 @@
 
 import re
 from pathlib import Path
-from typing import Literal
 
 from library.errors import UnreadableFileError
-
-Format = Literal["text", "markdown", "html", "epub", "docx", "pdf"]
+from library.formats.registry import FORMATS, OLD_OFFICE, REFUSED, TEXT, ZIP, Format
 
 HEAD_BYTES = 1024
 
-_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.I)
-_UNSUPPORTED = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": (
-        "It is an image; run OCR on it and save the text."
-    ),
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": (
-        "It is an archive; unpack it into the folder."
-    ),
-    rb"\{\\rtf": "RTF is not supported; save it as DOCX or text.",
-    rb".{60}BOOKMOBI": "Kindle books are not supported; convert it to EPUB.",
-    _OFFICE_CONTAINER: "Old Office formats are not supported; save it as DOCX or PDF.",
-}
+_BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.extensions.split()}
 
 
 def detect_format(path: Path, head: bytes) -> Format:
-    extension = path.suffix.lower()
-    if head.startswith(b"%PDF-") or (extension == ".pdf" and b"%PDF-" in head):
-        return "pdf"
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    def starts_with(signature: bytes) -> bool:
+        return bool(signature and re.match(signature, head, re.DOTALL))
+
+    named = _BY_EXTENSION.get(path.suffix.lower(), TEXT)
+    if starts_with(ZIP):
         return _zipped_format(path)
-    if extension == ".docx" and head.startswith(_OFFICE_CONTAINER):
+    if starts_with(OLD_OFFICE) and named.name == "XLS":
+        return named
+    if starts_with(OLD_OFFICE) and named.container == "zip":
         raise UnreadableFileError(
-            "It is password-protected, or in the old Word format; save it as DOCX with no password."
+            "It is password-protected, or in an old Office format; "
+            f"save it as {named.name} with no password."
         )
-    for signature, reason in _UNSUPPORTED.items():
-        if re.match(signature, head, re.DOTALL):
+    if named.name == "PDF" and b"%PDF-" in head:  # a mailer's lines may come before it
+        return named
+    signed = next((entry for entry in FORMATS if starts_with(entry.signature)), TEXT)
+    if signed.container == "binary":
+        return signed
+    for signature, reason in REFUSED.items():
+        if starts_with(signature):
             raise UnreadableFileError(reason)
-    if extension in (".pdf", ".epub", ".docx"):
+    if named.name == "XLS":  # what many programs export under this name is a page, or tabbed text
+        return _BY_EXTENSION[".html" if head.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<" else ".csv"]
+    if named.container != "text":
         raise UnreadableFileError(
-            f"It is damaged, or is not really {extension[1:].upper()}; replace it with a good copy."
+            f"It is damaged, or is not really {named.name}; replace it with a good copy."
         )
-    if extension in (".md", ".markdown", ".mdown", ".mkd"):
-        return "markdown"
-    return "html" if extension in (".html", ".htm", ".xhtml") or _HTML_START.match(head) else "text"
+    return signed if named is TEXT else named
 
 
 def _zipped_format(path: Path) -> Format:
-    from zipfile import ZipFile
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
     with ZipFile(path) as archive:
         names = archive.namelist()
-    if "META-INF/container.xml" in names:
-        return "epub"
-    if any(name.startswith("word/") for name in names):
-        return "docx"
+        declared = archive.NameToInfo.get("mimetype")
+        if declared and declared.compress_type in (ZIP_STORED, ZIP_DEFLATED):
+            with archive.open(declared) as member:
+                names.append(member.read(100).decode(errors="replace"))
+    for entry in FORMATS:
+        if entry.member and any(name.startswith(entry.member) for name in names):
+            return entry
     raise UnreadableFileError(
-        "It is a ZIP archive but not an EPUB or DOCX file; unpack it, or save it as DOCX or PDF."
+        "It is a ZIP archive, and no document of a known format; unpack it into the folder."
     )

@@ -24,7 +24,7 @@ REFUSED = {
     "letter.rtf": (rb"{\rtf1 Fog.}", "RTF"),
     "letter.doc": (b"\xd0\xcf\x11\xe0", "Old Office"),
     "locked.docx": (b"\xd0\xcf\x11\xe0", "password"),
-    "sheet.xlsx": (zipped({"xl/workbook.xml": ""}), "not an EPUB or DOCX"),
+    "photos.zip": (zipped({"a.txt": ""}), "ZIP archive"),
     "cut.epub": (epub({"a": "<p>Fog.</p>"})[:200], "damaged"),
     "cut.pdf": (pdf(printed("Fog."))[:60], "damaged"),
     "error-page.pdf": (b"<html>Not found</html>", "not really PDF"),
