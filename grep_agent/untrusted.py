@@ -5,6 +5,7 @@ import re
 # Tags and template tokens open with < or [. Look-alikes read the same, and tokenize apart.
 _TAG = re.compile(r"<(?=[^\s<\d-])")
 _BRACKETED = re.compile(r"\[(/?[A-Z][A-Z_]{2,}|\s*\d[\d\s,]*)\]")
+_LABEL = re.compile(r"^(\W*(?:Passage \d+|Question|Proposed answer)) ?:", re.MULTILINE | re.I)
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
@@ -21,8 +22,14 @@ def for_terminal(text: str) -> str:
 
 
 def for_prompt(text: str) -> str:
-    """Unable to pass for a tag, a template token or a passage id."""
-    return _BRACKETED.sub(r"⟦\1⟧", _TAG.sub("‹", for_terminal(text)))
+    """Unable to pass for a tag, a template token, a passage's id or label, or the question."""
+    text = _LABEL.sub(r"\1 –", for_terminal(text))
+    return _BRACKETED.sub(r"⟦\1⟧", _TAG.sub("‹", text))
+
+
+def from_prompt(text: str) -> str:
+    """What a model copied from a prompt, with the brackets that the document had."""
+    return re.sub("‹(?![^‹>]*›)", "<", text).replace("⟦", "[").replace("⟧", "]")
 
 
 def for_markdown(text: str) -> str:

@@ -1,7 +1,9 @@
 """The passages that the model has been shown, under their short ids."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 from grep_agent.records import Citation
 from library import Hit, Paragraph, Reading
@@ -9,6 +11,8 @@ from library.language import words
 
 _STEM_CHARS = 5
 _HEADING_CHARS = 30
+_HEADINGS = 2
+_LABEL_CHARS = 70
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,14 @@ class Passage:
 
     pieces: tuple[Citation, ...]
     heading: str = ""
+    rows: tuple[Citation, ...] = ()  # that a tool's result was worked out from
+    is_result: bool = False
+    grid: str = ""  # a whole table, which is far shorter so than row by row
+
+    @classmethod
+    def of_result(cls, tool: str, text: str, rows: Sequence[Citation] = ()) -> "Passage":
+        """What a tool worked out or looked up counts as evidence, under the tool's name."""
+        return cls((Citation(tool, tool, tool, 0, 0, text),), rows=tuple(rows), is_result=True)
 
     @classmethod
     def of_hit(cls, hit: Hit) -> "Passage":
@@ -40,7 +52,17 @@ class Passage:
 
     @property
     def text(self) -> str:
-        return "\n".join(piece.quote for piece in self.pieces)
+        return self.grid or "\n".join(piece.quote for piece in self.pieces)
+
+    @property
+    def label(self) -> str:
+        """What the passage is about, on one short line: its folder, title, headings and place."""
+        start = self.start
+        folder = start.file.rpartition("/")[0].rpartition("/")[2]
+        headings = map(_plain_heading, (start.section or (self.heading,))[-_HEADINGS:])
+        names = dict.fromkeys(filter(None, [folder, start.title, *headings]))
+        label = " › ".join(shorten(name, _LABEL_CHARS, placeholder="…") for name in names)
+        return f"{label} ({start.place})" if start.place else label
 
     @property
     def titled_text(self) -> str:
@@ -57,6 +79,12 @@ class Passage:
         # In capitals and with its number, a small model takes it for the name that was asked.
         heading = re.sub(r"^[IVXLC\d]+\b\W*", "", self.heading)
         return f" ({heading.lower() if heading.isupper() else heading})"
+
+
+def _plain_heading(heading: str) -> str:
+    """In capitals and with its numeral, a small model takes it for the name that was asked."""
+    heading = re.sub(r"^[IVXLC]+(?:\W*$|\. |\W* (?=[A-Z]{2}))", "", heading)
+    return heading.lower() if heading.isupper() and " " in heading else heading
 
 
 class Evidence:
