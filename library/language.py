@@ -1,20 +1,43 @@
-"""Split folded text into words, and guess its language from its function words."""
+"""Split folded text into words, and tell its language and its function words."""
 
 from collections import Counter
 from functools import cache
+from typing import TYPE_CHECKING
 
 import regex
 import stopwords
 
 from library.fold import fold
 
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 WORD = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[[\w\p{{Cf}}]--[{UNSPACED}]]+", regex.V1)
+_SAMPLE_CHARS = 2000
 
 
 def words(text: str) -> list[str]:
     """The folded words of `text`. A run of a script that has no spaces counts as one."""
     return [match[0] for match in WORD.finditer(fold(text))]
+
+
+def language_of(text: str) -> str | None:
+    """An ISO 639-1 code, or None for a text with no letters. A few words may mislead it.
+
+    The first call loads a model, which takes about a second, so no grep uses it.
+    """
+    sample = text[:_SAMPLE_CHARS]
+    return str(_identifier().classify(sample)[0]) if any(map(str.isalpha, sample)) else None
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
 
 
 @cache
