@@ -1,22 +1,22 @@
 """A document packed for scanning: its folded text in one piece, and its real text beside it."""
 
 import re
-from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal
+from typing import cast
 
-from library.document import Block, Document, Section
+from library.document import Block, Cells, Document, Kind, Section
 from library.fold import fold
+from library.packing import COLUMNS, PARTS, Part, pack_parts
 from library.records import Hit
+from library.tables import tables_of
 
-Part = Literal["folded", "places", "text"]
-PARTS: tuple[Part, ...] = ("folded", "places", "text")
+__all__ = ["PARTS", "Book", "Outline", "Part"]
+
 _TITLE_PAGE_LINES = 12
-_COLUMNS = 4  # of "places": start in the folded text, start in the real text, line, page
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,21 @@ class Book:
     @classmethod
     def pack(cls, document: Document) -> "Book":
         sections = (Section("", document.front), *document.chapters)
-        blocks = [block for section in sections for block in section.blocks]
-        text = "".join(f"{block.text}\n" for block in blocks)
-        real, folded = text.encode(errors="replace"), fold(text).encode()
-        places = array("I", _line_starts(folded))
-        places.extend(_line_starts(real))
-        places.extend([*(block.line or 0 for block in blocks), 0])
-        places.extend([*(block.page or 0 for block in blocks), 0])
         headings = [section.title for section in sections]
         starts = [0, *accumulate(len(section.blocks) for section in sections)]
         outline = Outline(
             document.title, _folded_titles(document), headings, fold("\n".join(headings)), starts
         )
-        parts: dict[Part, bytes] = {"folded": folded, "places": places.tobytes(), "text": real}
+        parts = pack_parts(block for section in sections for block in section.blocks)
         return cls(outline, parts.__getitem__)
 
     def unpack(self) -> Document:
+        blocks = list(map(self.block, range(self.outline.chapter_starts[-1])))
+        for table in tables_of(self):
+            for number, (index, row) in enumerate(zip(table.indexes, table.rows, strict=True)):
+                blocks[index] = replace(blocks[index], cells=Cells(table.headers, row, number))
         front, *chapters = (
-            Section(heading, tuple(map(self.block, self.indexes(number))))
+            Section(heading, tuple(blocks[index] for index in self.indexes(number)))
             for number, heading in enumerate(self.outline.headings)
         )
         return Document(self.outline.title, front.blocks, tuple(chapters))
@@ -75,10 +72,20 @@ class Book:
         return self.load("text")
 
     @cached_property
+    def _places(self) -> bytes:
+        return self.load("places")
+
+    @cached_property
     def _columns(self) -> list[memoryview]:
-        places = memoryview(self.load("places")).cast("I")
-        rows = len(places) // _COLUMNS
-        return [places[column * rows : (column + 1) * rows] for column in range(_COLUMNS)]
+        size = (self.outline.chapter_starts[-1] + 1) * 4
+        places = memoryview(self._places)
+        return [places[n * size : (n + 1) * size].cast("I") for n in range(len(COLUMNS))]
+
+    def _label(self, column: int, index: int) -> tuple[str, ...]:
+        offsets = self._columns[column]
+        start = offsets.nbytes * len(COLUMNS) + offsets[index]
+        fields = self._places[start : self._places.index(b"\n", start)].decode()
+        return tuple(fields.split("\t")) if fields else ()
 
     @property
     def folded_starts(self) -> memoryview:
@@ -101,22 +108,47 @@ class Book:
     def chapter_of(self, index: int) -> int:
         return bisect_right(self.outline.chapter_starts, index) - 1
 
+    def text(self, index: int) -> str:
+        starts = self._columns[1]
+        return self._text[starts[index] : starts[index + 1] - 1].decode()
+
+    def section(self, index: int) -> tuple[str, ...]:
+        """The headings above a paragraph, outermost first. Loads no text."""
+        return self._label(4, index)
+
+    def kind(self, index: int) -> Kind:
+        return cast(Kind, self._label(5, index)[0])
+
+    def sections(self) -> Iterator[tuple[range, tuple[str, ...]]]:
+        """Each run of paragraphs that share their headings. Loads no text."""
+        offsets, start, count = self._columns[4], 0, self.outline.chapter_starts[-1]
+        while start < count:
+            stop = bisect_right(offsets, offsets[start], start, count)
+            yield range(start, stop), self.section(start)
+            start = stop
+
     def block(self, index: int) -> Block:
-        _, starts, lines, pages = self._columns
-        text = self._text[starts[index] : starts[index + 1] - 1].decode()
-        return Block(text, lines[index] or None, pages[index] or None)
+        line, page = self._columns[2][index] or None, self._columns[3][index] or None
+        kind, ocr, place = self._label(5, index)
+        text, section = self.text(index), self.section(index)
+        return Block(text, line, page, section, place or None, bool(ocr), cast(Kind, kind))
 
     def hit(self, index: int, snippet: str) -> Hit:
         chapter, block = self.chapter_of(index), self.block(index)
-        paragraph = index - self.indexes(chapter).start + 1
-        title, heading = self.outline.title, self.outline.headings[chapter]
         return Hit(
-            self.id, title, self.file, chapter, heading, paragraph, snippet, block.line, block.page
+            work=self.id,
+            title=self.outline.title,
+            file=self.file,
+            chapter=chapter,
+            chapter_title=self.outline.headings[chapter],
+            paragraph=index - self.indexes(chapter).start + 1,
+            snippet=snippet,
+            line=block.line,
+            page=block.page,
+            section=block.section,
+            place=block.place,
+            ocr=block.ocr,
         )
-
-
-def _line_starts(lines: bytes) -> Iterable[int]:
-    return accumulate((len(line) + 1 for line in lines.split(b"\n")[:-1]), initial=0)
 
 
 def _folded_titles(document: Document) -> list[str]:

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from library.book import Book
 from library.cache import Stamp
-from library.document import Block, Document, Section
+from library.document import Block, Cells, Document, Section
 from library.shelf import Shelf
 
 Edit = tuple[str, str]
@@ -44,11 +45,18 @@ class EditedShelf(Shelf):
                     text = text.replace(old, new)
             return text
 
+        edited_all = cache(lambda texts: tuple(map(edited, texts)))
+
+        def edited_block(block: Block) -> Block:
+            text, section, cells = edited(block.text), edited_all(block.section), block.cells
+            if cells:
+                cells = Cells(edited_all(cells.headers), edited_all(cells.values), cells.number)
+            elif text is block.text and section == block.section:
+                return block
+            return replace(block, text=text, section=section, cells=cells)
+
         def edited_blocks(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-            return tuple(
-                block if (text := edited(block.text)) is block.text else replace(block, text=text)
-                for block in blocks
-            )
+            return tuple(map(edited_block, blocks))
 
         document = book.unpack()
         chapters = (

@@ -26,7 +26,8 @@ def read_from(book: Book, position: Position, count: int, max_chars: int) -> Rea
         if len(text) > room:
             text = text[: text.rfind(" ", room // 2, room) + 1 or room]
             following = Position(chapter, number, offset + len(text))
-        paragraphs.append(Paragraph(number, text, block.line, block.page))
+        where = (block.line, block.page, block.section, block.place)
+        paragraphs.append(Paragraph(number, text, *where, block.ocr, block.kind))
         room = 0 if following else room - len(text)
     following = following or _position_of(book, indexes.start + len(paragraphs))
     title, heading = book.outline.title, book.outline.headings[chapter]

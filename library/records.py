@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from library.document import Kind
+
 
 @dataclass(frozen=True)
 class Work:
@@ -43,7 +45,9 @@ class Hit:
     """A snippet in the text's own spelling, which starts in `paragraph`.
 
     A ranked snippet may run on into the next paragraphs, one line for each. `work` is the
-    work's id and `title` its title. `line` (text files) and `page` (PDF) locate the paragraph.
+    work's id and `title` its title. `line` (text files) and `page` (PDF) locate the paragraph,
+    and so does `place` (a sheet and row, a slide, a message, a time). `section` is the headings
+    above it, outermost first. `ocr` says that it was read from a picture.
     """
 
     work: str
@@ -55,6 +59,9 @@ class Hit:
     snippet: str
     line: int | None = None
     page: int | None = None
+    section: tuple[str, ...] = ()
+    place: str | None = None
+    ocr: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,12 +88,16 @@ class Hits:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A paragraph's number in its chapter, and its text."""
+    """A paragraph's number in its chapter, and its text. It is located as a `Hit` is."""
 
     paragraph: int
     text: str
     line: int | None = None
     page: int | None = None
+    section: tuple[str, ...] = ()
+    place: str | None = None
+    ocr: bool = False
+    kind: Kind = "text"
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,23 @@ _OPENING_PARAGRAPHS = 50
 
 
 def take_title_heading(title: str, paragraphs: list[Paragraph]) -> tuple[str, list[Paragraph]]:
-    """A first heading that outranks all others names the document, and is no chapter."""
+    """A first heading that outranks all others stands above the document, and is no chapter."""
     marked = [index for index, paragraph in enumerate(paragraphs) if paragraph.level]
     if not marked or marked[0] > _OPENING_PARAGRAPHS:
-        return title, paragraphs
+        return "", paragraphs
     index, first = marked[0], paragraphs[marked[0]]
     if _names_a_division(first.text) or any(paragraphs[i].level <= first.level for i in marked[1:]):
-        return title, paragraphs
-    title = title or first.text
-    is_spare = len(paragraphs) > 1 and letters_of(first.text) in letters_of(title)
-    kept = [] if is_spare else [first._replace(level=0)]
-    return title, [*paragraphs[:index], *kept, *paragraphs[index + 1 :]]
+        return "", paragraphs
+    if first.level > 1 and any(ends_sentence(above.text) for above in paragraphs[:index]):
+        return "", paragraphs
+    is_spare = len(paragraphs) > 1 and letters_of(first.text) in letters_of(title or first.text)
+    kept = [] if is_spare else [first._replace(level=0, kind="heading")]
+    return first.text, [*paragraphs[:index], *kept, *paragraphs[index + 1 :]]
 
 
 def opening_title(paragraphs: list[Paragraph]) -> str:
     """The first line, if it plainly is a title. It stays in the text too."""
-    if len(paragraphs) < 2 or paragraphs[0].level:
+    if len(paragraphs) < 2 or paragraphs[0].level or not paragraphs[0].may_be_heading:
         return ""
     first, second = (paragraph.text.rstrip("=- ") for paragraph in paragraphs[:2])
     if first.startswith("Title: "):

@@ -7,10 +7,9 @@ from typing import Literal
 
 from library.chapters import vocabulary
 from library.chapters.vocabulary import CAPTION_WORDS, CHAPTER_WORDS, PART_WORDS, plain
+from library.document import MAX_HEADING_CHARS
 
 Kind = Literal["chapter", "part", "roman", "arabic"]
-
-MAX_HEADING_CHARS = 400
 
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,4})"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}

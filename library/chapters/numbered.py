@@ -29,13 +29,15 @@ def mark_paragraphs(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[
     parted: list[Paragraph] = []
     numbered: list[Numbered] = []
     for paragraph in paragraphs:
-        mark = read_mark(paragraph.first_line)
+        mark = read_mark(paragraph.first_line) if paragraph.may_be_heading else None
         if mark and paragraph.first_break and _stands_alone(paragraph, mark):
             numbered.append(Numbered(len(parted), mark, paragraph.indented))
             parted.append(paragraph._replace(text=paragraph.first_line, first_break=0))
             rest = paragraph.text[paragraph.first_break :].lstrip(" ")
             line = paragraph.line and paragraph.line + 1
-            paragraph = Paragraph(rest, line, paragraph.page, gap=0)
+            paragraph = paragraph._replace(
+                text=rest, line=line, first_break=0, gap=0, indented=False, level=0
+            )
             mark = read_mark(rest)
         if mark and _is_short_enough(paragraph.text, mark):
             numbered.append(Numbered(len(parted), mark, paragraph.indented))

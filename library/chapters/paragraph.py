@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from library.document import Block
+from library.document import Block, Cells, Kind
 
 SENTENCE_ENDS = ".!?…。！？؟।۔"
 _CLOSING_MARKS = "\"'»«”“’›)]」』）_*> \u00a0\u202f"
@@ -20,13 +20,24 @@ class Paragraph(NamedTuple):
     indented: bool = False
     level: int = 0  # its rank as a heading in the format's own structure; 0 for text
     printed: bool = True  # False for a heading that only the table of contents gives
+    section: tuple[str, ...] = ()  # headings of its own, below those that `level` gives
+    place: str | None = None
+    ocr: bool = False
+    kind: Kind = "text"  # a `level` makes it a heading
+    cells: Cells | None = None
 
     @property
     def first_line(self) -> str:
         return self.text[: self.first_break or None]
 
-    def block(self) -> Block:
-        return Block(self.text, self.line, self.page)
+    @property
+    def may_be_heading(self) -> bool:
+        return bool(self.level) or self.kind in ("text", "heading")
+
+    def block(self, section: tuple[str, ...]) -> Block:
+        kind = "heading" if self.level else self.kind
+        where = (self.line, self.page, section, self.place)
+        return Block(self.text, *where, self.ocr, kind, self.cells)
 
 
 @dataclass(frozen=True, slots=True)

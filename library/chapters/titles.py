@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from library.chapters.marks import MAX_HEADING_CHARS, read_mark
+from library.chapters.marks import read_mark
 from library.chapters.paragraph import Heading, Paragraph, ends_sentence
 from library.chapters.sizes import Sizes
+from library.document import MAX_HEADING_CHARS
 
 _NOT_A_TITLES_START = ("-- ", "—", "–", "[")
 _MIN_CHAPTER_CHARS = 2000
@@ -48,6 +49,8 @@ def _likeness(paragraphs: list[Paragraph], index: int, limit: int, sizes: Sizes)
         return _Likeness.TEXT
     paragraph, following = paragraphs[index : index + 2]
     text = _bare(paragraph.text)
+    if not paragraph.may_be_heading:
+        return _Likeness.TEXT
     if len(text) > MAX_HEADING_CHARS or not any(map(str.isalnum, text)):
         return _Likeness.TEXT
     if text.startswith(_NOT_A_TITLES_START) or text.endswith((",", ":", "：")):

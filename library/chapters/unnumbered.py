@@ -49,8 +49,11 @@ def _possible_titles(paragraphs: list[Paragraph], wide_gap: float) -> list[int]:
     texts = {
         index: paragraph.text.casefold()
         for index, paragraph in enumerate(paragraphs[:-1])
-        if looks_like_title(paragraph.text.rstrip("=- "))
-        or (paragraph.gap >= wide_gap and _is_in_title_case(paragraph.text))
+        if paragraph.may_be_heading
+        and (
+            looks_like_title(paragraph.text.rstrip("=- "))
+            or (paragraph.gap >= wide_gap and _is_in_title_case(paragraph.text))
+        )
     }
     counts = Counter(texts.values())
     last = {text: index for index, text in texts.items()}

@@ -29,7 +29,11 @@ _CELL = "\x01"
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
-    page = parse(decode(path.read_bytes()))
+    return from_text(decode(path.read_bytes()))
+
+
+def from_text(markup: str) -> tuple[str, list[Paragraph]]:
+    page = parse(markup)
     title, paragraphs = gutenberg.strip_paragraphs(page.paragraphs)
     return title or gutenberg.book_title(one_line(page.title)), paragraphs
 

@@ -21,7 +21,11 @@ _CELL_OPENINGS = ("td_open", "th_open")
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
-    title, text = gutenberg.strip_text(decode(path.read_bytes()))
+    return from_text(decode(path.read_bytes()))
+
+
+def from_text(text: str) -> tuple[str, list[Paragraph]]:
+    title, text = gutenberg.strip_text(text)
     limits.check_lines(text)
     paragraphs: list[Paragraph] = []
     if front := _FRONT_MATTER.match(text):

@@ -30,8 +30,9 @@ def apply_outline(paragraphs: list[Paragraph], entries: Iterable[Entry]) -> list
             printed = _printed_heading(paragraphs, entry, places)
             title = " ".join(printed)
             title = entry.label if _says_more(entry.label, title) else title
-            page = paragraphs[index].page
-            marked.append(Paragraph(title, page=page, level=entry.level, printed=bool(printed)))
+            at = paragraphs[index]
+            heading = Paragraph(title, page=at.page, place=at.place, ocr=at.ocr, level=entry.level)
+            marked.append(heading._replace(printed=bool(printed)))
         if not printed:
             marked.append(paragraphs[index]._replace(level=0))
         index += len(printed) or 1

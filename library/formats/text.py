@@ -21,7 +21,11 @@ _BULLET = re.compile(r"([-*•]|\d{1,3}[.)]) ")
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
-    title, text = gutenberg.strip_text(decode(path.read_bytes()))
+    return from_text(decode(path.read_bytes()))
+
+
+def from_text(text: str) -> tuple[str, list[Paragraph]]:
+    title, text = gutenberg.strip_text(text)
     return title, split_paragraphs(text)
 
 

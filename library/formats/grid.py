@@ -1,0 +1,140 @@
+"""Turns a grid of cells into paragraphs, each of which can be understood alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from library.chapters import Paragraph
+from library.document import Cells
+from library.formats import limits
+from library.formats.headers import MAX_OPENING_ROWS, find_header
+from library.formats.lines import one_line
+
+MAX_COLUMNS = 16_384
+MAX_CELLS = 20_000_000
+
+
+class Cell(NamedTuple):
+    """A merged cell. As in HTML, the rows list nothing for the places that it covers."""
+
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+class Row(NamedTuple):
+    cells: Sequence[str | Cell]
+    is_header: bool = False  # the format marks it so; with no such row, the cells decide
+    line: int | None = None
+    page: int | None = None
+    place: str | None = None
+
+
+class _Laid(NamedTuple):
+    """A row with each cell in its column."""
+
+    values: list[str]  # a cell that spans columns stands in the first
+    spread: list[str]  # and here in all of them
+    row: Row
+
+    def paragraph(self, text: str) -> Paragraph:
+        return Paragraph(text, self.row.line, self.row.page, indented=True, place=self.row.place)
+
+
+def table_paragraphs(
+    rows: Iterable[Row | Sequence[str | Cell]], *, caption: str = "", is_data: bool = False
+) -> list[Paragraph]:
+    """One paragraph for each row that is not empty: "Plan: Heron; Price: 26".
+
+    `caption` joins the rows' section. `is_data` says that a header is to be expected, as in a CSV.
+    """
+    laid = list(_lay_out(row if isinstance(row, Row) else Row(row) for row in rows))
+    width = max((len(row.spread) for row in laid), default=0)
+    limits.check(width * len(laid), MAX_CELLS, "cells")
+    for row in laid:
+        for cells in (row.values, row.spread):
+            cells += [""] * (width - len(cells))
+    opening = laid[:MAX_OPENING_ROWS]
+    marked = [row.row.is_header for row in opening]
+    titles, end, headers = find_header([row.spread for row in opening], marked, is_data=is_data)
+    above = [row.paragraph(" | ".join(filter(None, row.values))) for row in laid[:end]]
+    section = tuple(filter(None, [caption, *(p.text for p in above[:titles][:2])]))
+    above[titles:] = [p._replace(section=section, kind="row") for p in above[titles:]]
+    return [*above, *_body(islice(laid, end, None), headers, section)]
+
+
+def _lay_out(rows: Iterable[Row]) -> Iterator[_Laid]:
+    hanging: dict[int, tuple[int, str, str]] = {}  # by column: the last row covered, and its texts
+    count = 0
+    for number, row in enumerate(rows):
+        if hanging or any(isinstance(cell, Cell) for cell in row.cells):
+            values, spread = _placed(row.cells, number, hanging)
+        else:
+            values = spread = [one_line(str(cell)) for cell in row.cells]
+        count += len(values)
+        limits.check(count, MAX_CELLS, "cells")
+        while spread and not spread[-1]:
+            del spread[-1], values[len(spread) :]
+        if any(values):
+            yield _Laid(values, spread, row._replace(cells=()))
+
+
+def _placed(
+    cells: Sequence[str | Cell], number: int, hanging: dict[int, tuple[int, str, str]]
+) -> tuple[list[str], list[str]]:
+    """A cell that spans rows is repeated in each, since it is true of each."""
+    column = 0
+    for cell in cells:
+        text, columns, rows = cell if isinstance(cell, Cell) else Cell(cell)
+        text = one_line(text)
+        while column in hanging:
+            column += 1
+        limits.check(column + columns, MAX_COLUMNS, "columns")
+        for offset in range(max(columns, 1)):
+            hanging[column + offset] = (number + rows - 1, "" if offset else text, text)
+    placed = [hanging.get(c, (0, "", "")) for c in range(max(hanging, default=-1) + 1)]
+    for ended in [c for c, (last, _, _) in hanging.items() if last <= number]:
+        del hanging[ended]
+    return [value for _, value, _ in placed], [text for _, _, text in placed]
+
+
+def _body(
+    rows: Iterable[_Laid], headers: tuple[str, ...], section: tuple[str, ...]
+) -> Iterator[Paragraph]:
+    prefixes = [f"{header}: " if header else "" for header in headers]
+    is_named = any(headers)
+    group, number, size = "", 0, 0
+    for row in rows:
+        first = row.values[0]
+        if is_named and _is_group_label(row, headers):
+            group = first.rstrip(": ")
+            yield row.paragraph(first)._replace(section=section, kind="row")
+            continue
+        if is_named:
+            text = "; ".join([p + v for p, v in zip(prefixes, row.values, strict=True) if v])
+        else:
+            text = " | ".join(row.values).strip(" |") if first else " | ".join(row.values)
+        size += len(text)
+        limits.check_bytes(size, limits.MAX_UNPACKED_BYTES, "of rows with their headers")
+        yield row.paragraph(one_line(text))._replace(
+            section=tuple(chain(section, [group])) if group else section,
+            kind="row",
+            cells=Cells(headers, tuple(row.values), number),
+        )
+        number += 1
+        if group and _closes(group, first):
+            group = ""
+
+
+def _is_group_label(row: _Laid, headers: tuple[str, ...]) -> bool:
+    """A row such as "Current assets:", which heads the next ones and has no values."""
+    first = row.values[0]
+    if not first or len(headers) < 2 or any(row.values[1:]):
+        return False
+    return first.endswith(":") or not headers[0] or row.spread[-1] == first
+
+
+def _closes(group: str, first_cell: str) -> bool:
+    """A group ends with its total, which has no name, or says so, or repeats the group's."""
+    name = first_cell.casefold()
+    return not name or name.startswith("total") or name.endswith(group.casefold())

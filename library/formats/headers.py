@@ -1,0 +1,118 @@
+"""Finds which of a table's first rows are its title and its header, and names the columns."""
+
+import re
+from typing import NamedTuple
+
+from library.document import MAX_LABEL_CHARS, label
+
+MAX_OPENING_ROWS = 40
+_MAX_TITLE_ROWS = 12
+_MAX_HEADER_ROWS = 4
+_AMOUNT = re.compile(r"[^\w]*\d[\d\W]*(?:[a-zA-Z]{1,2})?\W*")
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?\(\w\)|\*+|\^\w)*")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d(?:\d\d)?")
+_UNIT = re.compile(r"\W*['’]?000s?\W*")
+
+
+class Header(NamedTuple):
+    start: int  # the rows above are titles
+    end: int
+    names: tuple[str, ...]  # all empty where the table has no header
+
+
+def find_header(rows: list[list[str]], marked: list[bool], *, is_data: bool) -> Header:
+    """`rows` are equally wide, and a cell that spans columns stands in each of them."""
+    if not rows:
+        return Header(0, 0, ())
+    start = _title_rows(rows, marked)
+    end = start
+    while end < min(len(rows), start + _MAX_HEADER_ROWS) and marked[end]:
+        end += 1
+    if end == start and not _looks_like_header(rows[start], rows[start + 1 :], is_data):
+        return Header(start, start, ("",) * len(rows[0]))
+    end = max(end, start + 1)
+    while end < min(len(rows) - 1, start + _MAX_HEADER_ROWS) and _goes_on(rows, start, end):
+        end += 1
+    return Header(start, end, _names(rows[start:end]))
+
+
+def _title_rows(rows: list[list[str]], marked: list[bool]) -> int:
+    """Rows at the top that say too little to name the columns."""
+    widest = max(sum(map(bool, row)) for row in rows)
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        texts = set(filter(None, row))
+        first_used = next(c for c in range(len(row)) if any(other[c] for other in rows))
+        is_title = widest > 1 and len(texts) == 1 and bool(row[first_used])
+        is_remark = len(texts) == 2 and widest > 3 and all(row[first_used : first_used + 2])
+        if not is_title and not (
+            is_remark and not marked[index] and not any(row[first_used + 2 :])
+        ):
+            return index
+    return 0
+
+
+def _is_amount(cell: str) -> bool:
+    return bool(_AMOUNT.fullmatch(cell)) and not (_PERIOD.fullmatch(cell) or _UNIT.fullmatch(cell))
+
+
+def _has_amounts(cells: list[str]) -> bool:
+    return any(_is_amount(cell) and not _DATE.fullmatch(cell) for cell in cells)
+
+
+def _looks_like_header(row: list[str], below: list[list[str]], is_data: bool) -> bool:
+    if not below:
+        return False
+    if not row[0] and any(other[0] for other in below):
+        return True
+    if _has_amounts(row):
+        # Columns may be named 1, 2, 3; then the first name is a word, and the numbers rise.
+        numbers = [int(cell) for cell in row[1:] if cell.isdecimal() and len(cell) < 9]
+        counts_up = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1)[:99])
+        return counts_up or (is_data and sum(map(_is_amount, row)) * 4 < sum(map(bool, row)) - 1)
+    if _DATE.fullmatch(row[0]) or any(cell.endswith(":") for cell in row):
+        return False
+    if is_data or len(row) > 2:
+        return True
+    # Two columns are as often a form, of names and values.
+    return len(row) == 2 and all(_AMOUNT.fullmatch(other[1]) for other in below if other[1])
+
+
+def _goes_on(rows: list[list[str]], start: int, index: int) -> bool:
+    """Whether a row still names columns, as the years do under "Year ended 30 June"."""
+    row, above = rows[index], rows[index - 1]
+    if not any(row[1:]) or _has_amounts(row[1:]):
+        return False
+    if not any(_has_amounts(other[1:]) for other in rows[index + 1 :]):
+        return row[0] == above[0] and len(set(above)) < len(set(row))
+    names = [_joined(column) for column in zip(*rows[start:index], strict=True)]
+    is_unclear = len(set(filter(None, names[1:]))) < sum(map(bool, row[1:]))
+    return is_unclear or not row[0] or row[0] == above[0] or (not names[0] and row[0][0] in "($€£")
+
+
+def _names(rows: list[list[str]]) -> tuple[str, ...]:
+    if len(rows) > 1:
+        rows = [*(_spread(row, rows[-1]) for row in rows[:-1]), rows[-1]]
+    return tuple(label(_joined(column), MAX_LABEL_CHARS) for column in zip(*rows, strict=True))
+
+
+def _spread(row: list[str], lowest: list[str]) -> list[str]:
+    """A format with no merged cells writes a shared header once, above any of its columns."""
+    filled = [column for column in range(1, len(row)) if row[column]]
+    columns = [c for c in range(1, len(row)) if lowest[c] or row[c]]
+    if not filled or len(filled) == len(columns):
+        return row
+    size, rest = divmod(len(columns), len(filled))
+    groups = [columns[n * size : (n + 1) * size] for n in range(len(filled))]
+    spread = list(row)
+    if not rest and all(column in group for column, group in zip(filled, groups, strict=True)):
+        for column, group in zip(filled, groups, strict=True):
+            for member in group:
+                spread[member] = row[column]
+    else:
+        for column in columns[1:]:
+            spread[column] = row[column] or (spread[column - 1] if column > 1 else "")
+    return spread
+
+
+def _joined(column: tuple[str, ...]) -> str:
+    return " ".join(dict.fromkeys(filter(None, column)))
