@@ -1,9 +1,9 @@
 """A client for any OpenAI-compatible server: vLLM, llama.cpp, Ollama, LM Studio."""
 
 import os
-import random
 import re
 import time
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -11,17 +11,21 @@ import httpx
 
 from grep_agent.errors import DeadlineError, ModelError, PromptTooLongError
 from grep_agent.fetch.network import http_client
-from grep_agent.model import wire
+from grep_agent.model import retries, wire
+from grep_agent.model.concessions import TOOLS_AS_TEXT, Concession, conceded, next_concession
 from grep_agent.model.protocol import Json, Reply, Request
+from grep_agent.model.served import Served, entries
+from grep_agent.model.transport import exchange, left_s, pause, within
 
 API_KEY_VARIABLE = "GREP_AGENT_API_KEY"
 RETRY_DELAYS_S = (0.3, 1.0, 3.0)
-_LOADING_DELAYS_S = (*RETRY_DELAYS_S, *(5.0,) * 24)
+_LONGEST_WAIT_S = 120
 _REPLY_TIMEOUT_S = 1800
-_OLLAMA_SMALLEST_WINDOW = 4096
-_SMALL_PARAMETERS = 3.9e9
-_TOO_LONG = re.compile(r"exceed_context_size|context (length|size|window)", re.IGNORECASE)
-_OPTIONAL_FIELDS = ("reasoning_effort", "chat_template_kwargs", "logprobs", "top_logprobs", "seed")
+_LISTING_TIMEOUT_S = 10
+_PAGE_TIMEOUT_S = 5
+_MUTE_AFTER_REPLIES = 10  # times as long as its slowest
+_MUTE_AFTER_S = 2
+_TOO_LONG = re.compile(r"exceed_context_size|context[ _](length|size|window)", re.IGNORECASE)
 
 
 class Client:
@@ -29,12 +33,17 @@ class Client:
 
     def __init__(self, url: str, model: str | None = None, api_key: str | None = None) -> None:
         self.url = _root(url)
+        self._api = "/v1"
         self._model = model
         self._http = http_client(self.url, _REPLY_TIMEOUT_S)
         if key := (api_key or os.environ.get(API_KEY_VARIABLE, "")).strip():
+            if not (key.isascii() and key.isprintable()):
+                raise ModelError(
+                    f"{API_KEY_VARIABLE} has a character that no key has; paste it anew."
+                )
             self._http.headers["Authorization"] = f"Bearer {key}"
-        self._window: int | None = None
-        self._refused: set[str] = set()
+        self._concessions: set[Concession] = set()
+        self._patience_s = 0.0  # a silence longer than this is the server's fault
 
     def close(self) -> None:
         self._http.close()
@@ -52,178 +61,144 @@ class Client:
         return [str(entry.get("id")) for entry in self._listing or ()]
 
     def window(self) -> int | None:
-        """Each server tells its real window in another place."""
-        self._window = self._window or self._fixed_window or self._loaded_window()
-        return self._window or (_OLLAMA_SMALLEST_WINDOW if self._is_ollama else None)
+        return self._served.window()
 
     def is_small(self) -> bool:
-        """From llama-server's count of parameters, or else from a name such as "llama3.2:3b"."""
-        name = self.name()
-        metadata = (e.get("meta") or {} for e in self._listing or () if e.get("id") == name)
-        counts = [meta["n_params"] for meta in metadata if "n_params" in meta] or [
-            float(size) * (1e9 if unit == "b" else 1e6)
-            for size, unit in re.findall(
-                r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", name.lower()
-            )
-        ]
-        return max(counts) < _SMALL_PARAMETERS if counts else "smollm" in name.lower()
+        return self._served.is_small()
 
     def complete(self, request: Request) -> Reply:
-        """Raises ModelError, PromptTooLongError or DeadlineError."""
-        response = self._send("POST", "/v1/chat/completions", self._body(request), request.deadline)
-        if response.is_success:
-            try:
-                return wire.read_completion(response.json(), request)
-            except (ValueError, LookupError, TypeError, AttributeError):
-                raise ModelError(
-                    f"{self.url} sent no chat completion ({wire.error_message(response.text)}); "
-                    "check that --url names an OpenAI-compatible server."
-                ) from None
-        cause = wire.error_message(response.text)
-        if _TOO_LONG.search(response.text):
-            raise PromptTooLongError(
-                f"The prompt is too long ({cause}); raise the server's window."
-            )
-        if response.status_code in (400, 422) and self._stop_sending(response.text):
-            return self.complete(request)
-        raise ModelError(
-            f"{self.url} answered {response.status_code} ({cause}); {self._remedy(response)}."
-        )
+        """Raises ModelError, PromptTooLongError, DeadlineError or CancelledError."""
+        with within(request.deadline, request.cancel):
+            response = self._negotiate(request)
+        try:
+            return wire.read_completion(response.json(), request)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ModelError(
+                f"{self.url} sent no chat completion ({wire.error_message(response.text)}); "
+                "check that --url names an OpenAI-compatible server."
+            ) from None
 
     def lacks_template(self) -> bool:
         """Whether Ollama would hand the model raw text, as it does after importing a bare GGUF."""
-        shown = self.post("/api/show", {"model": self.name()}) if self._is_ollama else None
+        shown = self.post("/api/show", {"model": self.name()}) if self._served.is_ollama() else None
         if not isinstance(shown, dict) or "RENDERER" in shown.get("modelfile", ""):
             return False
         return bool(shown.get("template") == "{{ .Prompt }}")
 
     def post(self, path: str, body: Json) -> Any:
         """A call outside the OpenAI API. None if it fails."""
-        return self._try("POST", path, body, _REPLY_TIMEOUT_S)
+        return self._try(path, body, _REPLY_TIMEOUT_S)
 
     def rendered(self, request: Request) -> Any:
         """The prompt as llama-server's template writes it."""
         return self.post("/apply-template", self._body(request))
 
-    def _body(self, request: Request) -> Json:
-        messages, tools = request.messages, request.tools
-        template = self._properties.get("chat_template")
+    def _negotiate(self, request: Request) -> httpx.Response:
+        """Give up one thing at each refusal, and remember them only if that ends in a reply."""
+        tried: set[Concession] = set()
+        while True:
+            body = self._body(request, tried)
+            response = self._send(f"{self._api}/chat/completions", body, _REPLY_TIMEOUT_S)
+            if response.is_success:
+                self._concessions = self._concessions | tried
+                usual_s = response.elapsed.total_seconds() * _MUTE_AFTER_REPLIES
+                self._patience_s = max(self._patience_s, usual_s, _MUTE_AFTER_S)
+                return response
+            status, cause = response.status_code, wire.error_message(response.text)
+            if status == 413 or _TOO_LONG.search(response.text):
+                raise PromptTooLongError(
+                    f"The prompt is too long ({cause}); raise the server's window."
+                )
+            if not (concession := next_concession(body, status, response.text)):
+                raise ModelError(
+                    f"{self.url} answered {status} ({cause}); {self._remedy(response)}."
+                )
+            tried.add(concession)
+
+    def _body(self, request: Request, tried: Collection[Concession] = ()) -> Json:
+        concessions = {*self._concessions, *tried}
+        messages, template = list(request.messages), self._served.template()
         if (template and "tool_calls" not in template) or "smollm3" in self.name().lower():
             messages = wire.with_calls_as_text(messages)
-        if tools and ("tools" in self._refused or (template and "tools" not in template)):
-            messages, tools = wire.with_tools_as_text(wire.with_calls_as_text(messages), tools), ()
+        if template and "tools" not in template:
+            concessions.add(TOOLS_AS_TEXT)
         body: Json = {
             "model": self.name(),
             "messages": messages,
             "temperature": request.manner.temperature,
             "max_tokens": request.manner.max_tokens or 256,
         }
-        if tools:
-            body["tools"] = tools
+        if request.tools:
+            body["tools"] = request.tools
         if request.seed is not None:
             body["seed"] = request.seed
         if request.manner.odds:
             body |= {"logprobs": True, "top_logprobs": 10}
         if not request.manner.thinking:  # no one switch works on every server
             body |= {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
-        return {field: value for field, value in body.items() if field not in self._refused}
-
-    def _stop_sending(self, complaint: str) -> bool:
-        """Whether the server named something new that we can do without."""
-        named = {field for field in _OPTIONAL_FIELDS if field in complaint}
-        if "logprobs" in named:
-            named.add("top_logprobs")
-        if re.search(r"not support tools|enable-auto-tool-choice|--jinja", complaint):
-            named.add("tools")
-        is_new = bool(named - self._refused)
-        self._refused |= named
-        return is_new
+        return conceded(body, concessions)
 
     def _remedy(self, response: httpx.Response) -> str:
+        if wait_s := retries.retry_after_s(response):
+            return f"the server asks to be left for {wait_s:.0f} s, so try again then"
         if response.status_code in (401, 403):
             return f"put a valid key in {API_KEY_VARIABLE}"
         if response.status_code == 404:
-            choices = ", ".join(self.served())
+            choices = ", ".join(self.served()[:20])
             return f"give --model one of {choices}" if choices else "check --url and --model"
         return "look at the server's log, and try again or run grep-agent doctor"
 
-    def _send(
-        self, method: str, path: str, body: Json | None = None, deadline: float | None = None
-    ) -> httpx.Response:
+    def _send(self, path: str, body: Json | None, timeout_s: float) -> httpx.Response:
+        """With retries, as far as the deadline allows. The last refusal is returned."""
         attempt = 0
         while True:
-            left_s = _REPLY_TIMEOUT_S if deadline is None else deadline - time.monotonic()
-            if left_s <= 0:
-                raise DeadlineError
             try:
-                timeout = httpx.Timeout(left_s, connect=5)
-                response = self._http.request(method, self.url + path, json=body, timeout=timeout)
-                delays = _retry_delays(response)
-                if attempt >= len(delays):
+                response = self._exchange(path, body, timeout_s)
+                delay_s = retries.delay_s(response, attempt, RETRY_DELAYS_S)
+                if delay_s is None or delay_s >= min(left_s(), _LONGEST_WAIT_S):
                     return response
             except httpx.HTTPError as error:
-                is_slow = isinstance(error, httpx.ReadTimeout)
-                if is_slow and deadline is not None:
-                    raise DeadlineError from None
-                delays = () if is_slow else RETRY_DELAYS_S
-                if attempt >= len(delays):
-                    raise self._unreachable(error) from None
-            time.sleep(delays[attempt] * random.uniform(0.5, 1))
+                is_hopeless = isinstance(error, httpx.TimeoutException)
+                delay_s = None if is_hopeless else retries.backoff_s(RETRY_DELAYS_S, attempt)
+                if delay_s is None or delay_s >= left_s():
+                    raise ModelError(
+                        f"The model server at {self.url} does not answer "
+                        f"({error or type(error).__name__}); start it, or correct --url."
+                    ) from None
+            pause(delay_s)
             attempt += 1
 
-    def _unreachable(self, error: Exception) -> ModelError:
-        return ModelError(
-            f"The model server at {self.url} does not answer ({error or type(error).__name__}); "
-            "start it, or correct --url."
-        )
-
-    def _try(self, method: str, path: str, body: Json | None = None, timeout_s: float = 5) -> Any:
+    def _exchange(self, path: str, body: Json | None, timeout_s: float) -> httpx.Response:
+        """Running out of time is an error if the server has been mute, not merely slow."""
+        left_s()
+        started = time.monotonic()
         try:
-            response = self._http.request(method, self.url + path, json=body, timeout=timeout_s)
-            return response.json() if response.is_success else None
-        except (httpx.HTTPError, ValueError):
-            return None
+            return exchange(self._http, self.url + path, body, timeout_s)
+        except DeadlineError:
+            if (waited_s := time.monotonic() - started) <= self._patience_s:
+                raise
+            raise ModelError(
+                f"The model server at {self.url} sent no reply in {waited_s:.0f} s, and the time "
+                "ran out; raise --max-seconds, or check it with grep-agent doctor."
+            ) from None
 
-    def _entries(self, path: str, key: str) -> list[Json] | None:
-        body = self._try("GET", path)
-        entries = body.get(key) if isinstance(body, dict) else None
-        return [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else None
+    def _try(self, path: str, body: Json | None = None, timeout_s: float = _PAGE_TIMEOUT_S) -> Any:
+        try:
+            return _json(self._exchange(path, body, timeout_s))
+        except httpx.HTTPError:
+            return None
 
     @cached_property
     def _listing(self) -> list[Json] | None:
         """Asked first, and with retries, so that a dead server is reported here."""
-        try:
-            self._send("GET", "/v1/models", deadline=time.monotonic() + 150)
-        except DeadlineError:
-            raise self._unreachable(TimeoutError("timed out")) from None
-        return self._entries("/v1/models", "data")
+        listing = entries(_json(self._send("/v1/models", None, _LISTING_TIMEOUT_S)), "data")
+        if listing is None and (listing := entries(self._try("/models"), "data")) is not None:
+            self._api = ""  # the address was already the API's own, under another name than /v1
+        return listing
 
     @cached_property
-    def _properties(self) -> Json:
-        properties = self._try("GET", "/props")
-        return properties if isinstance(properties, dict) else {}
-
-    @cached_property
-    def _is_ollama(self) -> bool:
-        return self._entries("/api/ps", "models") is not None
-
-    @cached_property
-    def _fixed_window(self) -> int | None:
-        vllm = (e.get("max_model_len") for e in self._listing or () if e.get("id") == self.name())
-        settings = self._properties.get("default_generation_settings") or {}
-        return next(vllm, None) or settings.get("n_ctx")
-
-    def _loaded_window(self) -> int | None:
-        names = (self.name(), f"{self.name()}:latest")
-        if self._is_ollama:
-            loaded = self._entries("/api/ps", "models") or ()
-            ours = (e for e in loaded if e.get("name") in names or e.get("model") in names)
-            return next((entry.get("context_length") for entry in ours), None)
-        for entry in self._entries("/api/v1/models", "models") or ():
-            for instance in entry.get("loaded_instances") or ():
-                if self.name() in (entry.get("key"), instance.get("id")):
-                    return (instance.get("config") or {}).get("context_length") or None
-        return None
+    def _served(self) -> Served:
+        return Served(self.name(), self._listing or (), self._try)
 
 
 def _root(url: str) -> str:
@@ -236,15 +211,11 @@ def _root(url: str) -> str:
         raise ModelError(
             f'"{url}" is not a server\'s address; write it like http://localhost:8000.'
         )
-    return re.sub(r"(/v1(/chat/completions)?)?/*$", "", address)
+    return re.sub(r"(/v1)?(/chat/completions)?/*$", "", address)
 
 
-def _retry_delays(response: httpx.Response) -> tuple[float, ...]:
-    if response.status_code == 503 and "loading model" in response.text.lower():
-        return _LOADING_DELAYS_S
-    if response.status_code in (429, 502, 503, 504):
-        return RETRY_DELAYS_S
-    # A 500 can be one unlucky sample, but a history that the server cannot parse stays so.
-    if response.status_code == 500 and "parse tool call arguments" not in response.text:
-        return RETRY_DELAYS_S[:1]
-    return ()
+def _json(response: httpx.Response) -> Any:
+    try:
+        return response.json() if response.is_success else None
+    except ValueError:
+        return None

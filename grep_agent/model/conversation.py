@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from grep_agent import prompts
 from grep_agent.model.protocol import Call, Json, Manner, estimate_tokens
+from grep_agent.model.wire import SignedCall
+from grep_agent.untrusted import encodable
 
 _KEPT_CHARS = 300
 _LEAST_SHARE = 0.5  # of our estimate, that any tokenizer counts
@@ -36,15 +38,24 @@ class Conversation:
         self._correction = 0  # what the server counted, less what we estimated
 
     def add(self, role: str, content: str) -> None:
-        self.messages.append({"role": role, "content": content})
+        """Some servers refuse a user's turn after a tool's result, so it goes inside that."""
+        last = self.messages[-1]
+        if role == "user" and last["role"] == "tool":
+            said = last["content"]
+            said = said.removesuffix(self.reminder) if content.endswith(self.reminder) else said
+            self.messages[-1] = {**last, "content": f"{said}\n\n{content}"}
+        else:
+            self.messages.append({"role": role, "content": content})
 
     def add_call(self, call: Call, result: str) -> None:
         """One call a message, with valid JSON: some templates fail on anything else."""
         self._calls += 1
         call_id = f"call{self._calls:05}"  # Mistral's template wants nine letters or digits
-        arguments = json.dumps(call.arguments or {}, ensure_ascii=False)
+        arguments = encodable(json.dumps(call.arguments or {}, ensure_ascii=False, default=str))
         function = {"name": call.name or "unknown", "arguments": arguments}
         entry = {"id": call_id, "type": "function", "function": function}
+        if isinstance(call, SignedCall):
+            entry["extra_content"] = call.extra_content
         self.messages.append({"role": "assistant", "content": "", "tool_calls": [entry]})
         self.messages.append({"role": "tool", "tool_call_id": call_id, "content": result})
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from grep_agent.model.leaked import leaked_calls, parse_arguments
@@ -11,6 +12,13 @@ from grep_agent.model.protocol import Call, Json, Reply, Request, estimate_token
 from grep_agent.untrusted import encodable
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class SignedCall(Call):
+    """A call with the server's own notes on it, which must go back with its result."""
+
+    extra_content: Json
 
 
 def read_completion(body: Any, request: Request) -> Reply:
@@ -21,10 +29,7 @@ def read_completion(body: Any, request: Request) -> Reply:
     if isinstance(content, list):
         content = "".join(part.get("text", "") for part in content)
     text = encodable(_THINKING.sub("", content)).strip()
-    calls = tuple(
-        Call(str(call["function"].get("name")), parse_arguments(call["function"].get("arguments")))
-        for call in message.get("tool_calls") or ()
-    )
+    calls = _calls(message.get("tool_calls") or ())
     if request.tools and not calls:
         calls = leaked_calls(text, [tool["function"]["name"] for tool in request.tools])
     usage, timings = body.get("usage") or {}, body.get("timings") or {}
@@ -49,6 +54,14 @@ def read_completion(body: Any, request: Request) -> Reply:
     )
 
 
+def _calls(entries: Sequence[Json]) -> tuple[Call, ...]:
+    # Only the first of several is signed, but each goes back in a message of its own.
+    extra = next(filter(None, (entry.get("extra_content") for entry in entries)), None)
+    functions = (entry["function"] for entry in entries)
+    calls = ((str(each.get("name")), parse_arguments(each.get("arguments"))) for each in functions)
+    return tuple(SignedCall(*call, extra) if extra else Call(*call) for call in calls)
+
+
 def _first_token_odds(choice: Json) -> tuple[tuple[str, float], ...]:
     for token in (choice.get("logprobs") or {}).get("content") or ():
         if token["token"].strip():
@@ -58,9 +71,10 @@ def _first_token_odds(choice: Json) -> tuple[tuple[str, float], ...]:
 
 
 def error_message(text: str) -> str:
-    """From `{"error": {...}}`, `{"error": "..."}`, top-level fields or plain text."""
+    """From `{"error": {...}}`, `{"error": "..."}`, a list of them, or plain text."""
     try:
         body = json.loads(text)
+        body = body[0] if isinstance(body, list) and body else body
         error = body.get("error", body)
         if isinstance(error, dict):
             error = f"{error.get('message') or error.get('detail') or error}"
@@ -89,3 +103,15 @@ def with_tools_as_text(messages: Sequence[Json], tools: Sequence[Json]) -> list[
     how = 'To use one, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>'
     system, *rest = messages
     return [{**system, "content": f"{system['content']}\n\nTools:\n{listed}\n{how}"}, *rest]
+
+
+def without_system_role(messages: Sequence[Json]) -> list[Json]:
+    """For chat templates that know only a user and an assistant, taking turns."""
+    turns: list[Json] = []
+    for message in messages:
+        role = "user" if message["role"] == "system" else message["role"]
+        if role == "user" and turns and turns[-1]["role"] == "user":
+            turns[-1]["content"] += f"\n\n{message['content']}"
+        else:
+            turns.append({**message, "role": role})
+    return turns

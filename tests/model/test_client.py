@@ -63,7 +63,8 @@ def test_a_local_server_is_never_reached_through_a_proxy(server, make_server, mo
         (503, "busy", 4),
         (500, "oops", 2),
         (500, "Failed to parse tool call arguments", 1),
-        (400, "no", 1),
+        (401, "no", 1),
+        (404, "no such model", 1),
     ],
 )
 def test_only_passing_faults_are_retried(server, status, message, attempts):
@@ -122,3 +123,23 @@ def test_calls_are_copied_into_the_text_for_a_template_that_drops_them(server, a
     server.pages["/props"] = {"chat_template": "{{ tools }} {{ message.content }}"}
     asking(("grep", {"pattern": "retry"}), "NOT FOUND", strategy="plain")
     assert f"<tool_call>\n{CALL}\n</tool_call>" in server.prompt()
+
+
+@pytest.mark.parametrize(
+    ("path", "entry", "small"),
+    [
+        ("/api/tags", {"name": "mine:latest", "details": {"parameter_size": "3.2B"}}, True),
+        ("/api/tags", {"name": "mine", "details": {"parameter_size": "8.0B"}}, False),
+        ("/api/v1/models", {"key": "mine", "params_string": "270M"}, True),
+        ("/api/v1/models", {"key": "mine", "params_string": "26B-A4B"}, False),
+        ("/api/v1/models", {"key": "mine", "params_string": None}, False),
+    ],
+)
+def test_a_models_size_is_asked_of_its_server(server, path, entry, small):
+    server.pages[path] = {"models": [entry]}
+    assert Client(server.url, "mine").is_small() == small
+
+
+def test_an_api_that_is_not_under_v1_is_found(server):
+    server.pages = {"/v4/models": {"data": [{"id": "mine"}]}}
+    assert Client(f"{server.url}/v4/chat/completions").name() == "mine"
