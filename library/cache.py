@@ -12,38 +12,18 @@ import time
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
 import stringzilla
 
 from library.book import PARTS, Book, Outline, Part
 from library.errors import UnreadableFileError
+from library.stamp import Stamp as Stamp
 
 MAX_BYTES = 4 << 30
 MAX_IDLE_S = 60 * 24 * 3600
 _LEAD = struct.Struct("<QI")
 _READING_CODE = ("formats/**/*.py", "chapters/**/*.py", "fold.py", "book.py", "cache.py")
 _READING_PACKAGES = ("lxml", "markdown_it", "pypdfium2", "unidecode")
-
-
-class Stamp(NamedTuple):
-    """What changes when a file does."""
-
-    size: int
-    modified_ns: int
-    changed_ns: int
-    inode: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-
-    def is_settled(self) -> bool:
-        """Whether the clock has moved on, so that another edit could not get the same stamp."""
-        whole_seconds = self.modified_ns % 10**9 == 0 and self.changed_ns % 10**7 == 0
-        tick_ns = 2 * 10**9 if whole_seconds else 3 * 10**7
-        now = time.time_ns()
-        return min(abs(now - self.modified_ns), abs(now - self.changed_ns)) > tick_ns
 
 
 class StaleBookError(Exception):
@@ -116,7 +96,7 @@ class TextCache:
 
     def refresh(self, path: str, stamp: Stamp) -> Book | str:
         """Read the file, and keep the result if the file held still meanwhile."""
-        settled = stamp.is_settled()
+        settled = stamp.is_settled(time.time_ns())
         content = extract(path)
         with contextlib.suppress(OSError):
             # Opening it again keeps a passing fault, such as a lock, out of the cache.

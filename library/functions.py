@@ -1,21 +1,20 @@
-"""The four functions. Each takes a folder, as a path or as an open `Shelf`."""
+"""The four functions. Each takes a folder or a file, a list of them, or an open `Shelf`."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import TypeVar
 
-from library.book import Book
 from library.cache import StaleBookError
+from library.catalog import Catalog
 from library.errors import FolderError, PatternError
 from library.match import match
 from library.read import MAX_CHARS, MAX_PARAGRAPHS, read_from
 from library.records import Chapter, Hits, Listing, Position, Reading, Work
-from library.shelf import Catalog, Shelf, scan
+from library.roots import Paths, absolute_paths
+from library.shelf import Shelf, scan
 
-Folder = Shelf | str | os.PathLike[str]
+Folder = Shelf | Paths
 _Result = TypeVar("_Result")
 _shelf_at = lru_cache(maxsize=4)(Shelf)
 
@@ -43,21 +42,38 @@ def grep(
     works: Iterable[str] = (),
     limit: int = 20,
     ranked: bool = False,
+    offset: int = 0,
+    fixed: bool = False,
+    context: int = 0,
 ) -> Hits:
     """The paragraphs that match a word, phrase or regular expression, in file order.
 
-    Case and accents are ignored. With `ranked`, the pattern is loose words or a whole question,
-    and the best passages come first. `works` limits the search.
+    Case and accents are ignored. With `fixed`, no character is special. With `ranked`, the pattern
+    is loose words or a whole question, and the best passages come first. `works` limits the search
+    to some works or subfolders, and `offset` skips hits. With a `context`, each hit also has
+    `before` and `after`: up to that many paragraphs of its chapter on each side.
     """
     names = checked_scope(works, limit)
-    find: Callable[[Sequence[Book], str, int], Hits] = match
-    if ranked:
-        from library.rank import rank  # numpy takes longer to import than a grep to run
-
-        find = rank
+    if offset < 0:
+        raise PatternError(f"The offset is {offset}; give 0 or more.")
+    if not 0 <= context <= MAX_PARAGRAPHS:
+        raise PatternError(f"The context is {context}; give 0 to {MAX_PARAGRAPHS} paragraphs.")
 
     def search(catalog: Catalog) -> Hits:
-        return replace(find(catalog.select(names), pattern, limit), skipped=catalog.skipped)
+        books = catalog.select(names)
+        if ranked:
+            from library.rank import rank  # numpy takes longer to import than a grep to run
+
+            found = rank(books, pattern, offset + limit)
+            hits = found.hits[offset:]
+        else:
+            found = match(books, pattern, limit, offset, fixed)
+            hits = found.hits
+        if context:
+            from library.context import in_context
+
+            hits = tuple(in_context(catalog.find(hit.work), hit, context) for hit in hits)
+        return replace(found, hits=hits, skipped=catalog.skipped)
 
     return consult(folder, search)
 
@@ -81,7 +97,7 @@ def read(
 
 
 def open_shelf(folder: Folder) -> Shelf:
-    return folder if isinstance(folder, Shelf) else _shelf_at(Path(folder).expanduser().absolute())
+    return folder if isinstance(folder, Shelf) else _shelf_at(absolute_paths(folder))
 
 
 def checked_scope(works: Iterable[str], limit: int) -> tuple[str, ...]:
@@ -98,4 +114,4 @@ def consult(folder: Folder, action: Callable[[Catalog], _Result]) -> _Result:
             return action(scan(shelf))
         except StaleBookError:
             continue
-    raise FolderError(f"Files in {shelf.folder} keep changing; try again once they are written.")
+    raise FolderError(f"Files in {shelf} keep changing; try again once they are written.")

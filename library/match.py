@@ -19,34 +19,48 @@ PATTERN_TIME_S_PER_MB = 0.5
 _FEW_MATCHES = 500  # beyond these, one pass of `re` beats a Python loop over SIMD finds
 
 
-def match(books: Sequence[Book], source: str, limit: int) -> Hits:
-    """How many paragraphs match, and the first `limit` of them."""
-    pattern = compile_pattern(source)
+def match(
+    books: Sequence[Book], source: str, limit: int, skip: int = 0, fixed: bool = False
+) -> Hits:
+    """How many paragraphs match, and `limit` of them after the first `skip`."""
+    pattern = compile_pattern(source, fixed)
     counts: list[Count] = []
     hits: list[Hit] = []
     clock = _Clock()
     try:
-        for book in books:
-            # A process that greps once is quicker, and far smaller, if it keeps no text.
-            folded = book.folded if book.scanned else book.load("folded")
-            book.scanned = True
+        for book, folded in _candidates(books, pattern):
             clock.allow(len(folded))
             offsets = _matching_offsets(folded, pattern, clock)
             headings = _matching_headings(book, pattern, offsets, clock)
-            if not offsets and not headings:
+            if not (count := len(offsets) + len(headings)):
                 continue
-            counts.append(Count(book.id, book.outline.title, len(offsets) + len(headings)))
-            if room := limit - len(hits):
-                indexes = sorted([*map(book.index_at, offsets[:room]), *headings])[:room]
+            counts.append(Count(book.id, book.outline.title, count))
+            if skip < count and len(hits) < limit:
+                end = skip + limit - len(hits)
+                indexes = sorted([*map(book.index_at, offsets[:end]), *headings])[skip:end]
                 hits += (
                     book.hit(i, headings.get(i) or _snippet(book, i, pattern)) for i in indexes
                 )
+            skip = max(skip - count, 0)
     except (TimeoutError, MemoryError):
         raise PatternError(
             "The pattern takes too long to match; avoid nested repeats such as (a+)+ "
             "and a leading .*, or add a plain word to it."
         ) from None
     return Hits(sum(count.paragraphs for count in counts), tuple(hits), tuple(counts))
+
+
+def _candidates(books: Sequence[Book], pattern: Pattern) -> Iterator[tuple[Book, bytes]]:
+    """The works that may match, and their folded texts. Most of a large folder goes no further."""
+    needles = [(needle, needle.decode()) for needle in pattern.needles] or [(b"", "")]
+    for book in books:
+        # A process that greps once is quicker, and far smaller, if it keeps no text.
+        folded = book.folded if book.scanned else book.load("folded")
+        book.scanned = True
+        for needle, word in needles:
+            if stringzilla.find(folded, needle) >= 0 or word in book.outline.folded_headings:
+                yield book, folded
+                break
 
 
 class _Clock:

@@ -25,6 +25,12 @@ _TOKEN = re.compile(
     r"|(?P<syntax>[)|.^$\[])|(?P<literal>\s+|\\.|[^\\])|(?P<dangling>\\)",
     re.DOTALL,
 )
+# Signs that would do nothing useful as syntax: those of $3,000, C++ and +44.
+_PLAIN_SIGNS = re.compile(
+    r"\$(?= ?(?:\w|\\d|\[0-9)(?![*?]))"
+    r"|(?<=[^\W\d])(?<!\\.)\+\+(?![^\W\d]|[\[(]|\\[dwp])"
+    r"|^\+(?=\d)"
+)
 _SET_MEMBER = re.compile(rf"\[:\^?\w+:\]|({_CODED}|\\?[^\\])(?:-({_CODED}|\\?[^\\]))?|\\.")
 
 
@@ -32,51 +38,59 @@ _SET_MEMBER = re.compile(rf"\[:\^?\w+:\]|({_CODED}|\\?[^\\])(?:-({_CODED}|\\?[^\
 class Pattern:
     """A matching paragraph holds one of `needles`, if there are any.
 
-    With no `expression`, holding the needle is the whole test.
+    With no `expression`, holding the needle is the whole test. With one, a paragraph also matches
+    if it has the pattern as it was `typed`, since 401(k) is seldom meant as a regular expression.
     """
 
     needles: tuple[bytes, ...]
     expression: "regex.Pattern[str] | None"
+    typed: str
 
     def span(self, folded: str, timeout_s: float) -> tuple[int, int] | None:
-        if self.expression:
-            match = self.expression.search(folded, timeout=timeout_s)
-            return match.span() if match else None
-        needle = self.needles[0].decode()
-        start = folded.find(needle)
-        return (start, start + len(needle)) if start >= 0 else None
+        if (start := folded.find(self.typed)) >= 0:
+            return start, start + len(self.typed)
+        match = self.expression and self.expression.search(folded, timeout=timeout_s)
+        return match.span() if match else None
 
 
-def compile_pattern(pattern: str) -> Pattern:
+def compile_pattern(pattern: str, fixed: bool = False) -> Pattern:
     """Raises PatternError for a pattern that is empty, malformed or too large."""
     if len(pattern) > MAX_PATTERN_CHARS:
         raise PatternError(f"The pattern is over {MAX_PATTERN_CHARS} characters; shorten it.")
     if not fold(pattern).strip():
         raise PatternError("The pattern is empty; give a word, a phrase or a regular expression.")
+    typed = fold(pattern.replace("\n", " "))
+    if fixed:
+        return Pattern((typed.encode(),), None, typed)
     tokens = _tokenize(unicodedata.normalize("NFC", pattern))
     if all(kind == "literal" for kind, _ in tokens):
         needle = fold("".join(text for _, text in tokens))
         if needle:
-            return Pattern((needle.encode(),), None)
+            return Pattern((needle.encode(),), None, needle)
     _check_repeats(tokens)
     import regex
 
     try:
-        regex.compile(pattern)  # first as typed, so that an error's position is the user's
+        # First as typed, so that an error's position is the user's.
+        regex.compile(_PLAIN_SIGNS.sub(lambda signs: "_" * len(signs[0]), pattern))
         source = "".join(_fold_token(kind, text) for kind, text in tokens)
-        return Pattern(_needles(tokens), regex.compile(source, regex.IGNORECASE))
+        needles = _needles(tokens)
+        if needles and not any(needle in typed.encode() for needle in needles):
+            needles += (typed.encode(),)
+        return Pattern(needles, regex.compile(source, regex.IGNORECASE), typed)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
         raise PatternError(
             f"The pattern is not a valid regular expression ({error}); "
-            "put a backslash before any ( ) [ * + ? or \\ that is meant literally."
+            "put a backslash before any ( ) [ * + ? or \\ that is meant literally, or give -F."
         ) from None
 
 
 def _tokenize(pattern: str) -> list[tuple[str, str]]:
     tokens = []
+    plain = {place for signs in _PLAIN_SIGNS.finditer(pattern) for place in range(*signs.span())}
     for match in _TOKEN.finditer(pattern):
         kind, text = str(match.lastgroup), match[0]
-        if kind in ("coded", "literal"):
+        if kind in ("coded", "literal") or match.start() in plain:
             kind, text = "literal", _character(text)
         before, after = pattern[match.start() - 1 : match.start()], pattern[match.end() :][:1]
         if text == "-" and before.isalpha() and after.isalpha():

@@ -4,11 +4,14 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import Any
 
-from grep_agent.cli.hits import DEFAULT_LIMIT, DEFAULT_TEXTS, run_grep
+from grep_agent.cli.hits import run_grep
 from grep_agent.cli.output import fail
 from grep_agent.errors import AgentError
 from library import LibraryError
+
+_SWITCHES = {"--json": "as_json", "--ranked": "ranked", "-F": "fixed", "-l": "files", "-c": "count"}
 
 
 def main() -> None:
@@ -47,7 +50,12 @@ def _dispatch(arguments: list[str]) -> int:
         return status
     from grep_agent.cli.app import app
 
-    return int(app(prog_name="grep-agent", standalone_mode=False) or 0)
+    try:
+        return int(app(prog_name="grep-agent", standalone_mode=False) or 0)
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # which typer turns into a status of 1
+            raise stop.__context__ from None
+        raise
 
 
 def _quick_grep(arguments: list[str]) -> int | None:
@@ -55,13 +63,19 @@ def _quick_grep(arguments: list[str]) -> int | None:
 
     None for any other form, so that help and usage errors all come from typer.
     """
-    rest = [argument for argument in arguments if argument != "--json"]
-    as_json = len(rest) < len(arguments)
-    texts = os.environ.get("GREP_AGENT_TEXTS") or str(DEFAULT_TEXTS)
-    if "--texts" in rest[:-1]:
-        place = rest.index("--texts")
-        texts = rest[place + 1]
-        del rest[place : place + 2]
-    if len(rest) != 1 or rest[0].startswith("-"):
-        return None
-    return run_grep(rest[0], (), DEFAULT_LIMIT, False, Path(texts), as_json)
+    options: dict[str, Any] = {"texts": []}
+    patterns = []
+    waiting = arguments[::-1]
+    while waiting:
+        argument = waiting.pop()
+        if argument in _SWITCHES:
+            options[_SWITCHES[argument]] = True
+        elif argument == "--texts" and waiting:
+            options["texts"].append(Path(waiting.pop()))
+        elif argument == "--limit" and waiting and waiting[-1].isdecimal():
+            options["limit"] = int(waiting.pop())
+        elif not argument.startswith("-"):
+            patterns.append(argument)
+        elif argument not in ("-i", "-n"):
+            return None
+    return run_grep(patterns[0], **options) if len(patterns) == 1 else None

@@ -9,9 +9,8 @@ import library
 from grep_agent.cli import options
 from grep_agent.cli.hits import (
     DEFAULT_LIMIT,
-    DEFAULT_TEXTS,
     empty_note,
-    matches_in,
+    exit_status,
     run_grep,
     show_hits,
 )
@@ -21,11 +20,18 @@ from grep_agent.cli.output import (
     print_json,
     progress_bars,
     say,
+    texts_or_default,
 )
 from library import Reading
+from library.spans import matches_in
 
 
-def works(texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False) -> None:
+def works(
+    texts: options.Texts = None,
+    globs: options.Globs = None,
+    all_files: options.AllFiles = False,
+    as_json: options.AsJson = False,
+) -> None:
     """List the works in the folder, and the files that were skipped.
 
     \b
@@ -33,9 +39,10 @@ def works(texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False)
       grep-agent works --texts ~/Books
     """
     with progress_bars() as progress:
-        listing = library.list_works(open_texts(texts, progress))
+        shelf = open_texts(texts, progress, globs, all_files)
+        listing = library.list_works(shelf)
     if not listing.works:
-        notify(empty_note(str(texts)))
+        notify(empty_note(shelf, globs))
     if as_json:
         print_json(listing)
         return
@@ -48,7 +55,10 @@ def works(texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False)
 
 
 def chapters(
-    work: options.Work, texts: options.Texts = DEFAULT_TEXTS, as_json: options.AsJson = False
+    work: options.Work,
+    texts: options.Texts = None,
+    all_files: options.AllFiles = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """List the chapters of a work.
 
@@ -57,7 +67,7 @@ def chapters(
       grep-agent chapters kerbrume
     """
     with progress_bars() as progress:
-        found = library.list_chapters(open_texts(texts, progress), work)
+        found = library.list_chapters(open_texts(texts, progress, all_files=all_files), work)
     if as_json:
         print_json({"chapters": found})
         return
@@ -73,7 +83,27 @@ def grep(
     ranked: Annotated[
         bool, typer.Option("--ranked", help="Take loose words or a question; best passages first.")
     ] = False,
-    texts: options.Texts = DEFAULT_TEXTS,
+    fixed: Annotated[
+        bool, typer.Option("--fixed-strings", "-F", help="No character is special.")
+    ] = False,
+    files: Annotated[
+        bool, typer.Option("--files-with-matches", "-l", help="Only name the files that match.")
+    ] = False,
+    count: Annotated[
+        bool, typer.Option("--count", "-c", help="Only count each file's matching paragraphs.")
+    ] = False,
+    context: Annotated[
+        int,
+        typer.Option("--context", "-C", metavar="N", help="Show N paragraphs around each hit."),
+    ] = 0,
+    offset: Annotated[int, typer.Option(min=0, metavar="N", help="Skip the first N hits.")] = 0,
+    ignore_case: Annotated[
+        bool, typer.Option("--ignore-case", "-i", help="Changes nothing: case is always ignored.")
+    ] = False,
+    habits: Annotated[bool, typer.Option("-n", "-r", "-E", hidden=True)] = False,
+    texts: options.Texts = None,
+    globs: options.Globs = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a pattern, ignoring case and accents.
@@ -81,16 +111,34 @@ def grep(
     \b
     Examples:
       grep-agent grep "ile de kerbrume"
+      grep-agent grep -l -g "*.md" frost
       grep-agent grep --ranked "what stops the ferry?"
     """
-    raise typer.Exit(run_grep(pattern, scope or (), limit, ranked, texts, as_json))
+    status = run_grep(
+        pattern,
+        texts=texts,
+        globs=globs,
+        all_files=all_files,
+        works=scope or (),
+        limit=limit,
+        offset=offset,
+        context=context,
+        ranked=ranked,
+        fixed=fixed,
+        files=files,
+        count=count,
+        as_json=as_json,
+    )
+    raise typer.Exit(status)
 
 
 def search(
     query: Annotated[str, typer.Argument(help="A question or a description, in any language.")],
     scope: options.Works = None,
     limit: options.Limit = 10,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    globs: options.Globs = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find passages by meaning as well as by words (the search extra).
@@ -102,9 +150,13 @@ def search(
     from grep_agent.search import open_search
 
     with progress_bars() as progress:
-        shelf = open_texts(texts, progress)
+        shelf = open_texts(texts, progress, globs, all_files)
         found = open_search(progress)(shelf, query, works=scope or (), limit=limit)
-    raise typer.Exit(show_hits(found, shelf, as_json, lambda text: matches_in(text, query, True)))
+    if as_json:
+        print_json(found)
+    else:
+        show_hits(found, lambda text: matches_in(text, query, ranked=True))
+    raise typer.Exit(exit_status(found, shelf, globs))
 
 
 def read(
@@ -115,7 +167,8 @@ def read(
     offset: Annotated[
         int, typer.Option(metavar="N", help="Characters to skip in a very long paragraph.")
     ] = 0,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Read paragraphs from a location.
@@ -125,7 +178,7 @@ def read(
       grep-agent read orchard 2 1 --count 5
     """
     with progress_bars() as progress:
-        shelf = open_texts(texts, progress)
+        shelf = open_texts(texts, progress, all_files=all_files)
         reading = library.read(shelf, work, chapter, start, count=count, offset=offset)
     if as_json:
         print_json(reading)
@@ -134,7 +187,9 @@ def read(
     if following := reading.next:
         command = ["grep-agent", "read", reading.work, str(following.chapter), str(following.start)]
         command += ["--offset", str(following.offset)] if following.offset else []
-        command += ["--texts", str(texts)] if texts != DEFAULT_TEXTS else []
+        if texts and texts != texts_or_default(None):
+            command += [word for path in texts for word in ("--texts", str(path))]
+        command += ["--all-files"] if all_files else []
         say((f"\nTo go on: {shlex.join(command)}", "dim"))
 
 

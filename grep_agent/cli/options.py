@@ -5,14 +5,35 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from grep_agent.cli.output import texts_or_default
+
+# Not typer's `envvar`, which would split a folder's name at its spaces or colons.
 Texts = Annotated[
-    Path,
-    Option(envvar="GREP_AGENT_TEXTS", metavar="DIR", readable=False, help="The folder of texts."),
+    list[Path] | None,
+    Option(
+        metavar="PATH",
+        readable=False,
+        callback=texts_or_default,
+        help="A folder or a file. Repeatable.  [default: $GREP_AGENT_TEXTS, or texts]",
+    ),
+]
+Globs = Annotated[
+    list[str] | None,
+    Option(
+        "--glob",
+        "-g",
+        metavar="GLOB",
+        help="Read only files that match, as in ripgrep: ! leaves out. Repeatable.",
+    ),
+]
+AllFiles = Annotated[
+    bool, Option("--all-files", help="Also read dependency folders and key files.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Work = Annotated[str, Argument(help="An id, a file name or a title, whole or in part.")]
 Works = Annotated[
-    list[str] | None, Option("--work", metavar="WORK", help="Look only in this work. Repeatable.")
+    list[str] | None,
+    Option("--work", metavar="WORK", help="Look only in this work or subfolder. Repeatable."),
 ]
 Limit = Annotated[int, Option(min=0, metavar="N", help="The most hits to show.")]
 Url = Annotated[
@@ -28,6 +49,17 @@ ModelName = Annotated[
         metavar="NAME",
         help="A model of the server; without --url, a GGUF file or a hub name.",
     ),
+]
+Profile = Annotated[
+    str | None,
+    Option(
+        metavar="led|free",
+        help="Whether code makes the searches, or the model.  [default: by the model's size]",
+    ),
+]
+MinConfidence = Annotated[
+    float | None,
+    Option(min=0, max=1, metavar="P", help="The least confidence, from 0 to 1, for an answer."),
 ]
 UseSearch = Annotated[bool, Option("--search", help="Also search by meaning (the search extra).")]
 MaxCalls = Annotated[int, Option(min=1, metavar="N", help="Tool calls for one question.")]

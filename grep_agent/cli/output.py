@@ -4,15 +4,15 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from grep_agent.records import Progress, Usage
+from grep_agent.records import Citation, Progress, Usage
 from grep_agent.untrusted import for_terminal
-from library import Shelf, Skipped
+from library import Hit, Shelf, Skipped
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Text, or text and its rich style.
 Piece = str | tuple[str, str]
 _SKIPPED_NAMED = 5
+_NAME_CHARS = 100
 
 
 @cache
@@ -74,12 +75,25 @@ def skipped_note(skipped: tuple[Skipped, ...]) -> str:
     return f"Skipped, and so not searched: {names}{more}. grep-agent works says why."
 
 
-def place(
-    title: str, chapter: int, paragraph: int, file: str, line: int | None, page: int | None
-) -> list[Piece]:
+def place(located: "Hit | Citation", *older: Any) -> list[Piece]:
     """What `read` needs, and what a person needs to find the passage in the file."""
-    in_file = f"{file}, page {page}" if page else f"{file}:{line}" if line else file
-    return [(title, "cyan"), f", chapter {chapter}, paragraph {paragraph}", (f"  {in_file}", "dim")]
+    if older:
+        located = Citation("", str(located), older[2], older[0], older[1], "", *older[3:])
+    file = located.file
+    details = [f"{file}:{located.line}" if located.line and not located.page else file]
+    details += [f"page {located.page}"] if located.page else []
+    details += [_brief(located.place)] if located.place else []
+    headings = [_brief(heading) for heading in located.section if heading != located.title]
+    return [
+        (" › ".join([_brief(located.title), *headings]), "cyan"),
+        f", chapter {located.chapter}, paragraph {located.paragraph}",
+        (f"  {', '.join(details)}", "dim"),
+        *([("  read by OCR", "yellow")] if located.ocr else []),
+    ]
+
+
+def _brief(name: str) -> str:
+    return name if len(name) <= _NAME_CHARS else f"{name[: _NAME_CHARS - 1]}…"
 
 
 def highlighted(text: str, spans: list[tuple[int, int]], style: str = "bold yellow") -> list[Piece]:
@@ -117,9 +131,19 @@ def progress_bars() -> Iterator[Progress]:
     yield update
 
 
-def open_texts(texts: Path, progress: Progress) -> Shelf:
+def texts_or_default(texts: Sequence[Path] | None) -> list[Path]:
+    return list(texts or [Path(os.environ.get("GREP_AGENT_TEXTS") or "texts")])
+
+
+def open_texts(
+    texts: Sequence[Path] | None,
+    progress: Progress,
+    globs: Sequence[str] | None = None,
+    all_files: bool = False,
+) -> Shelf:
     def reading(done: int, total: int) -> None:
         if total > 3:  # a file or two is over before a bar could be read
             progress("Reading new files", done, total)
 
-    return Shelf(texts, progress=reading)
+    paths = [texts] if isinstance(texts, Path) else texts_or_default(texts)
+    return Shelf(paths, progress=reading, globs=globs or (), all_files=all_files)

@@ -172,7 +172,7 @@ def test_a_file_and_its_entry_may_both_change_under_a_call(texts, tmp_path, monk
 
 def test_the_cache_is_private_bounded_and_optional(texts, tmp_path, monkeypatch):
     settle()
-    monkeypatch.setattr(cache, "MAX_BYTES", 1200)
+    monkeypatch.setattr(cache, "MAX_BYTES", 1600)
     list_works(Shelf(texts))
     (entry,) = entries(tmp_path)
     assert entry.stat().st_mode & 0o077 == entry.parent.stat().st_mode & 0o077 == 0
