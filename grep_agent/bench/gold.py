@@ -1,17 +1,21 @@
 """Find where the texts hold a question's answer."""
 
+import re
 from collections.abc import Sequence
 
 import library
 from grep_agent.bench.questions import Question
 from grep_agent.bench.score import names
 from grep_agent.evidence.passage import Passage
+from grep_agent.languages.numbers import all_in_digits
 from library import Hit, Shelf
 from library.language import words
 
 
 def gold_passage(question: Question, shelf: Shelf) -> Passage | None:
     """Of the passages that hold an accepted answer, the one that fits the question best."""
+    if not question.answers or question.yes_or_no:
+        return None
     works = [question.file] if question.file else question.works
     query = f"{question.question} {' '.join(question.answers)}"
     for limit in (30, 300):
@@ -20,6 +24,12 @@ def gold_passage(question: Question, shelf: Shelf) -> Passage | None:
                 return Passage.of_hit(hit)
     hit_anywhere = _literal_hit(question, shelf, works)
     return Passage.of_hit(hit_anywhere) if hit_anywhere else None
+
+
+def is_worked_out(question: Question) -> bool:
+    """Whether a right answer may stand in no passage: a count, a sum, a list, or yes or no."""
+    has_number = any(re.search(r"\d", all_in_digits(answer, 0)) for answer in question.answers)
+    return bool(question.yes_or_no or question.all or (has_number and not question.edits))
 
 
 def is_answered(question: Question, shelf: Shelf) -> bool:

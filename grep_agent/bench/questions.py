@@ -1,6 +1,7 @@
 """Read and validate a question file."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,10 @@ _MAX_REPORTED = 10
 
 @dataclass(frozen=True)
 class Question:
-    """Only `question` and `works` may reach the agent. No `answers` means: decline."""
+    """Only `question` and `works` may reach the agent. No `answers` means: decline.
+
+    With `all`, a right answer names a member of each of its parts.
+    """
 
     id: str
     line: int
@@ -25,6 +29,17 @@ class Question:
     works: tuple[str, ...] = ()
     file: str = ""
     edits: tuple[Edit, ...] = ()
+    all: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def parts(self) -> tuple[tuple[str, ...], ...]:
+        return self.all or (self.answers,)
+
+    @property
+    def yes_or_no(self) -> str | None:
+        """The word that a right answer starts with, if the question is of that kind."""
+        said = {answer.strip(" .").lower() for answer in self.answers} & {"yes", "no"}
+        return said.pop() if len(said) == 1 and not self.all else None
 
 
 def shipped(name: str) -> Path:
@@ -65,6 +80,20 @@ def load_questions(path: Path) -> list[Question]:
     return list(questions.values())
 
 
+def chosen_by(slices: str, count: int) -> list[int]:
+    """The indexes that a text such as "1-40", "41-" or "3,7-9" names, counting from 1."""
+    chosen: set[int] = set()
+    for part in slices.replace(" ", "").split(","):
+        first, dash, last = part.partition("-")
+        if not re.fullmatch(r"\d{1,9}(-\d{0,9})?|-\d{1,9}", part) or int(first or 1) < 1:
+            raise BenchError(f'--only "{slices}" is not understood; write it like 1-40 or 41-.')
+        end = int(last or count) if dash else int(first)
+        chosen.update(range(int(first or 1) - 1, min(end, count)))
+    if not chosen:
+        raise BenchError(f"--only {slices} leaves no question; choose from 1-{count}.")
+    return sorted(chosen)
+
+
 def raise_faults(path: Path, faults: list[tuple[int, str]]) -> None:
     if faults:
         listed = "; ".join(f"line {number}: {fault}" for number, fault in faults[:_MAX_REPORTED])
@@ -81,7 +110,11 @@ def _parse(line: str, number: int) -> Question:
         raise ValueError("it must be a JSON object, in braces")
     if not isinstance(fields.get("question"), str) or not fields["question"].strip():
         raise ValueError('"question" must be there, as text')
-    if fields.get("answers") is None:
+    parts = fields.get("all") or []
+    if not isinstance(parts, list) or not all(part or part == 0 for part in parts):
+        raise ValueError('"all" must be a list of lists of texts, none of them empty')
+    parts = [_texts({"all": part}, "all") for part in parts]
+    if fields.get("answers") is None and not parts:
         raise ValueError('"answers" must be there, as a list: [] if the texts do not say')
     edits = fields.get("edits") or []
     if not isinstance(edits, list) or not all(map(_is_edit, edits)):
@@ -93,12 +126,13 @@ def _parse(line: str, number: int) -> Question:
         id=f"line-{number}" if fields.get("id") in (None, "") else str(fields["id"]),
         line=number,
         question=fields["question"].strip(),
-        answers=_texts(fields, "answers"),
+        answers=_texts(fields, "answers") or (parts[0] if parts else ()),
         kind=str(fields.get("kind") or ""),
         original=_texts(fields, "original"),
         works=_texts(fields, "work"),
         file=file,
         edits=tuple((old, new) for old, new in edits),
+        all=tuple(parts),
     )
 
 

@@ -1,93 +1,30 @@
 """Put a suite's questions through the agent, and write each answer down as it comes."""
 
-import hashlib
-import json
-import os
-import platform
+import contextlib
 import queue
-import re
-import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from grep_agent import prompts
-from grep_agent.api import answer_question
+from grep_agent.bench import log
 from grep_agent.bench.gold import gold_passage
-from grep_agent.bench.log import Key, Run, open_run, read_run
+from grep_agent.bench.log import Key, Run
+from grep_agent.bench.plan import Plan
 from grep_agent.bench.questions import Question
+from grep_agent.bench.replay import RecordingModel, read_recording
 from grep_agent.bench.score import score
-from grep_agent.bench.suite import Corpus, Suite
-from grep_agent.errors import ModelError
-from grep_agent.model.local.weights import DEFAULT_MODEL
+from grep_agent.bench.suite import Corpus, Size
+from grep_agent.errors import AgentError, BenchError, ModelError
 from grep_agent.model.opening import open_model
+from grep_agent.model.profile import profile_for
 from grep_agent.model.protocol import Json, Model
-from grep_agent.records import Budget, Progress
-from grep_agent.strategies import STRATEGIES, gold
-from grep_agent.tools.helped import HelpedToolbox
-from grep_agent.tools.toolbox import Search
-from library.workers import core_count
+from grep_agent.records import Progress, Usage
+from grep_agent.session import Session, fingerprint, with_model
+from grep_agent.strategies import Strategy, gold
 
 _ERRORS_IN_A_ROW = 8  # then the server is taken for dead
-
-
-@dataclass(frozen=True)
-class Plan:
-    """All that decides the answers of a run."""
-
-    suite: Suite
-    strategy: str
-    url: str | None
-    model: str | None
-    budget: Budget
-    runs: int
-    seed: int
-    search: Search | None = None
-
-    def settings(self, model: str) -> Json:
-        corpora = self.suite.corpora
-        wording = [text for name, text in vars(prompts).items() if name.isupper()]
-        return {
-            "suite": self.suite.name,
-            "strategy": self.strategy,
-            "search": self.search.name if self.search else None,
-            "model": model,
-            "budget": asdict(self.budget),
-            "runs": self.runs,
-            "seed": self.seed,
-            "corpora": [
-                {"size": c.size, "questions": [q.id for q in c.questions]} for c in corpora
-            ],
-            "prompts": _digest([wording, HelpedToolbox(corpora[0].shelf).schemas()]),
-            "questions": _digest(
-                [vars(question) | {"line": 0} for question in self.suite.questions]
-            ),
-            "texts": self.suite.texts,
-        }
-
-    def as_run(self, folder: Path | None) -> Run:
-        """By default in a folder named after the settings, so that the same command resumes."""
-        model = self._model_name()
-        settings = self.settings(model)
-        sizes = "+".join(str(corpus.size) for corpus in self.suite.corpora)
-        name = f"{self.suite.name}-{self.strategy}{'+search' if self.search else ''}-{sizes}"
-        name = re.sub(r"[^\w+.-]+", "-", f"{name}-{model.rpartition('/')[2]}")[:100]
-        folder = folder or Path("runs", f"{name}-{_digest(settings)[:8]}")
-        context = {
-            "commit": _commit(),
-            "hardware": _hardware(),
-            "engine": "server" if self.url else "embedded",
-        }
-        return Run(folder, settings, context, {q.id: q for q in self.suite.questions}, {})
-
-    def _model_name(self) -> str:
-        if self.url and not self.model:
-            with open_model(self.url, None) as model:
-                return model.name()
-        name = self.model or DEFAULT_MODEL
-        return Path(name).name if name.lower().endswith(".gguf") else name
 
 
 @dataclass(frozen=True)
@@ -110,7 +47,7 @@ def run_bench(
     progress: Progress,
     notify: Callable[[str], None],
 ) -> Run:
-    """Ask whatever the run folder has no answer to yet. No model is loaded if that is nothing."""
+    """Ask whatever the run folder has no answer to yet. No model is loaded if none is needed."""
     # A question's repeats follow each other, so that a server can reuse what it has read.
     jobs = [
         Job(corpus, question, repeat)
@@ -118,61 +55,132 @@ def run_bench(
         for question in corpus.questions
         for repeat in range(1, plan.runs + 1)
     ]
-    with open_run(plan.as_run(folder)) as (run, append):
-        verdicts = {
-            key: score(run.questions[key[1]], row["result"]).verdict
-            for key, row in run.rows.items()
-        }
+    with contextlib.ExitStack() as stack:
+        name = plan.model_name()
+        model = _recording_model(plan, name, stack, progress, notify)
+        wanted = _wanted_run(plan, name, model, folder, progress)
+        run = stack.enter_context(log.open_run(wanted))
+        verdicts = {key: _verdict(run, row) for key, row in run.rows.items()}
         verdicts = {key: verdict for key, verdict in verdicts.items() if verdict != "error"}
         waiting = [job for job in jobs if job.key not in verdicts]
+        if waiting and run.format != log.FORMAT:
+            raise BenchError(
+                f"{run.folder} was begun by an earlier grep-agent, which answered in another way; "
+                "see what it holds with grep-agent report, and run into another --out."
+            )
         notify(f"{run.folder}: {len(waiting)} of {len(jobs)} answers to go.")
-        if waiting:
-            with open_model(plan.url, plan.model, progress, notify) as model:
-                started = time.monotonic()
-                progress("Asking", len(verdicts), len(jobs))
-                for done, row in enumerate(_answer_jobs(plan, waiting, model, in_flight), 1):
-                    append(row)
-                    key = row["corpus"], row["question"], row["repeat"]
-                    verdicts[key] = score(run.questions[key[1]], row["result"]).verdict
-                    correct = list(verdicts.values()).count("correct")
-                    left_min = (time.monotonic() - started) / done * (len(waiting) - done) / 60
-                    status = f"{correct} of {len(verdicts)} correct, about {left_min:.0f} min left"
-                    progress(f"Asking · {status}", len(verdicts), len(jobs))
-        return read_run(run.folder)
+        if not waiting:
+            return run
+        append = stack.enter_context(log.appending(run.folder / log.ANSWERS))
+        model.record_with(stack.enter_context(log.appending(run.folder / log.REPLIES)))
+        model.name()  # with nothing to replay, it loads now and not on a question's time
+        plan = replace(plan, profile=run.settings["profile"])
+        sessions = {
+            corpus.size: stack.enter_context(_session(plan, corpus, model, progress))
+            for corpus in plan.suite.corpora
+        }
+        started = time.monotonic()
+        progress("Asking", len(verdicts), len(jobs))
+        rows = _in_threads(lambda job: _answer(plan, job, sessions, model), waiting, in_flight)
+        for done, row in enumerate(_while_alive(rows), 1):
+            append(row | {"context": wanted.context})
+            verdicts[row["corpus"], row["question"], row["repeat"]] = _verdict(run, row)
+            correct = list(verdicts.values()).count("correct")
+            left_min = (time.monotonic() - started) / done * (len(waiting) - done) / 60
+            status = f"{correct} of {len(verdicts)} correct, about {left_min:.0f} min left"
+            progress(f"Asking · {status}", len(verdicts), len(jobs))
+        return log.read_run(run.folder)
 
 
 def seed_for(run_seed: int, question: Question, repeat: int) -> int:
     """Under one seed for all, every reply would begin with the same draw, lucky or not."""
-    return int(_digest([run_seed, question.id, repeat])[:7], 16)
+    return int(log.digest([run_seed, question.id, repeat])[:7], 16)
 
 
-def _answer_jobs(plan: Plan, jobs: Sequence[Job], model: Model, in_flight: int) -> Iterator[Json]:
-    """A row for each job, as it finishes."""
-
-    def answer(job: Job) -> Json:
-        question, shelf = job.question, job.corpus.shelf
-        seed = seed_for(plan.seed, question, job.repeat)
-        started = time.time()
-        if plan.strategy == "gold":
-            strategy = gold(gold_passage(question, shelf) if question.answers else None)
-        else:
-            strategy = STRATEGIES[plan.strategy]
-        result = answer_question(
-            question.question,
-            shelf,
-            model,
-            strategy,
-            question.works,
-            plan.budget,
-            seed,
-            plan.search,
+def _recording_model(
+    plan: Plan,
+    name: str,
+    stack: contextlib.ExitStack,
+    progress: Progress,
+    notify: Callable[[str], None],
+) -> RecordingModel:
+    def opening() -> Model:
+        """Its errors are the bench's, so that they end the run and not just one question."""
+        try:
+            if not plan.replays or plan.live_model_name() == name:
+                return stack.enter_context(open_model(plan.url, plan.model, progress, notify))
+        except AgentError as error:
+            raise BenchError(str(error)) from None
+        raise BenchError(
+            f"The replay lacks a reply that is needed from {name}; "
+            "say where that model is with --url or --model, and run again."
         )
-        size, name, repeat = job.key
-        row = {"corpus": size, "question": name, "repeat": repeat, "seed": seed}
-        return row | {"started": round(started, 3), "result": asdict(result)}
 
+    recording = read_recording(plan.replays, name)
+    if plan.replays and not recording.outcomes:
+        notify(f"The replay has no replies from {name}, so everything is asked.")
+    return RecordingModel(recording, opening)
+
+
+def _wanted_run(
+    plan: Plan, name: str, model: Model, folder: Path | None, progress: Progress
+) -> Run:
+    """The profile is chosen when a run begins, and then stays."""
+    with _session(plan, plan.suite.corpora[0], model, progress) as session:
+        settings = plan.settings(name, fingerprint(session))
+    folder = folder or plan.default_folder(settings)
+    if not plan.profile:
+        is_begun = (folder / log.HEADER).exists()
+        chosen = log.read_settings(folder).get("profile") if is_begun else profile_for(model).name
+        settings["profile"] = chosen
+    return Run(folder, settings, plan.context(), {q.id: q for q in plan.suite.questions}, {})
+
+
+def _session(plan: Plan, corpus: Corpus, model: Model, progress: Progress) -> Session:
+    session = Session(
+        corpus.shelf,
+        profile=plan.profile,
+        search=plan.search,
+        min_confidence=plan.min_confidence,
+        progress=progress,
+    )
+    return with_model(session, model)
+
+
+def _answer(plan: Plan, job: Job, sessions: dict[Size, Session], model: RecordingModel) -> Json:
+    question, seed = job.question, seed_for(plan.seed, job.question, job.repeat)
+    strategy: str | Strategy = plan.strategy
+    if strategy == "gold":
+        strategy = gold(gold_passage(question, job.corpus.shelf))
+    started = time.time()
+    with model.counting() as tally:
+        result = sessions[job.corpus.size].ask(
+            question.question,
+            works=question.works,
+            strategy=strategy,
+            budget=plan.budget,
+            seed=seed,
+        )
+    loading = Usage(seconds=-tally.loading_s, model_seconds=-tally.loading_s)
+    return {
+        "corpus": job.corpus.size,
+        "question": question.id,
+        "repeat": job.repeat,
+        "seed": seed,
+        "started": round(started, 3),
+        "replayed": tally.replayed,
+        "asked": tally.asked,
+        "result": asdict(replace(result, usage=result.usage + loading)),
+    }
+
+
+def _verdict(run: Run, row: Json) -> str:
+    return score(run.questions[row["question"]], row["result"]).verdict
+
+
+def _while_alive(rows: Iterator[Json]) -> Iterator[Json]:
     errors = 0
-    for row in _in_threads(answer, jobs, in_flight):
+    for row in rows:
         yield row
         errors = errors + 1 if row["result"]["stop"] == "error" else 0
         if errors >= _ERRORS_IN_A_ROW and "does not answer" in row["result"]["error"]:
@@ -197,27 +205,3 @@ def _in_threads(work: Callable[[Job], Json], jobs: Sequence[Job], count: int) ->
             yield outcome
         if turn < len(jobs):
             threading.Thread(target=attempt, args=(jobs[turn],), daemon=True).start()
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-def _commit() -> str | None:
-    root = Path(__file__).parents[2]
-    if not (root / ".git").exists():
-        return None
-    try:
-        command = ["git", "-C", str(root), "describe", "--always", "--dirty"]
-        return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
-    except OSError:
-        return None
-
-
-def _hardware() -> str:
-    details = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", details.read_text()) if details.exists() else None
-    parts = [named[1] if named else platform.machine(), f"{core_count()} cores"]
-    if hasattr(os, "sysconf"):
-        parts.append(f"{os.sysconf('SC_PAGE_SIZE') * os.sysconf('SC_PHYS_PAGES') / 2**30:.0f} GiB")
-    return ", ".join([*parts, platform.system()])

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from grep_agent.bench.gold import is_answered
+from grep_agent.bench.gold import is_answered, is_worked_out
+from grep_agent.bench.log import ANSWERS, HEADER, REPLIES, REPORT_FILES, read_settings
 from grep_agent.bench.novels import find_novels, list_novels
-from grep_agent.bench.questions import Question, load_questions, raise_faults, shipped
+from grep_agent.bench.questions import Question, chosen_by, load_questions, raise_faults, shipped
 from grep_agent.errors import BenchError
 from grep_agent.fetch.download import checksum
 from grep_agent.records import Progress
 from library import LocationError, Shelf
+from library.book import Book
 from library.edited import Edit, EditedShelf
 from library.names import find_work
-from library.shelf import scan
+from library.shelf import pinned, scan
 
 DEFAULT_SUITE = "nautilus-16"
 OPENING = "opening"
@@ -42,35 +45,55 @@ class Suite:
     texts: dict[str, str]
 
 
-def load_suite(source: str, texts: Path, sizes: str | None, progress: Progress) -> Suite:
-    """`source` is a question file, or the name of one that is shipped."""
+def load_suite(
+    source: str,
+    texts: Path | Sequence[Path],
+    sizes: str | None,
+    progress: Progress,
+    *,
+    only: str | None = None,
+) -> Suite:
+    """`source` is a question file, or the name of one that is shipped.
+
+    `only` chooses questions by position. The others' edits still apply, so that every part of a
+    set is asked of the same library.
+    """
     is_shipped = source in (*_VERNE_SUITES, "samples") and not Path(source).is_file()
     path = shipped(f"questions/{source}.jsonl") if is_shipped else Path(source)
     questions = load_questions(path)
+    chosen = chosen_by(only or "1-", len(questions))
     wanted = _parse_sizes(sizes) if sizes else []
+    folders = [texts] if isinstance(texts, Path) else list(texts)
     files: list[str] | None = None
     if is_shipped and source == "samples":
-        texts, files = shipped("texts"), list(dict.fromkeys(q.file for q in questions if q.file))
-    elif is_shipped or _is_verne(questions, texts, wanted):
+        folders, files = [shipped("texts")], _needed_first([], questions)
+    elif is_shipped or (len(folders) == 1 and _is_verne(questions, folders[0], wanted)):
         novels = list_novels()
         _check_sizes(wanted, len(novels))
         novels = novels[: max((1 if s == OPENING else int(s) for s in wanted), default=None)]
-        texts, files = find_novels(novels, texts, progress), [novel.file for novel in novels]
+        folders, files = [find_novels(novels, folders[0], progress)], [n.file for n in novels]
 
     def reading(done: int, total: int) -> None:
         progress("Reading the texts", done, total)
 
-    books = scan(EditedShelf(texts, {}, files=files, progress=reading)).books
+    open_shelf = partial(EditedShelf, folders[0])
+    unedited = open_shelf({}, files=files, progress=reading)
+    paths = {book.file: unedited.folder / book.file for book in scan(unedited).books}
+    books = [book for book in scan(unedited).books if not _gives_away(paths[book.file], path)]
     if not books:
-        raise BenchError(f"{texts} has no readable text; add some, or name another with --texts.")
-    questions = _with_real_files(path, questions, texts, files, partial=bool(wanted))
+        raise BenchError(
+            f"{folders[0]} has no readable text; add some, or name another with --texts."
+        )
+    beyond = {novel.file for novel in list_novels()} if files and wanted else set()
+    questions = _with_real_files(path, questions, books, beyond)
     files = files or _needed_first([book.file for book in books], questions)
     _check_sizes(wanted, len(files))
     edits: dict[str, list[Edit]] = {}
     for question in questions:
         known = edits.setdefault(question.file, [])
         known += (edit for edit in question.edits if edit not in known)
-    whole = EditedShelf(texts, edits, files=files)
+    questions = [questions[index] for index in chosen]
+    whole = open_shelf(edits, files=set(files))
     _check_questions(path, [q for q in questions if q.file in ("", *files)], whole)
 
     corpora = []
@@ -78,25 +101,46 @@ def load_suite(source: str, texts: Path, sizes: str | None, progress: Progress) 
         shown = files[: 1 if size == OPENING else int(size)]
         chapters = _OPENING_CHAPTERS if size == OPENING else None
         is_whole = shown == files and not chapters
-        shelf = whole if is_whole else EditedShelf(texts, edits, files=shown, chapters=chapters)
-        asked = (q for q in questions if q.file in ("", *shown) and _fits(q, shelf, is_whole))
+        shelf = whole if is_whole else open_shelf(edits, files=set(shown), chapters=chapters)
+        asked = (q for q in questions if q.file in ("", *shown) and (is_whole or _fits(q, shelf)))
         corpora.append(Corpus(size, shelf, tuple(asked)))
         if not corpora[-1].questions:
             raise BenchError(f"No question is answered by --corpus {size}; choose a larger one.")
-    checksums = {file: checksum(texts / file) for file in files if (texts / file).is_file()}
+    checksums = {file: checksum(paths[file]) for file in files if file in paths}
     return Suite(path.stem, tuple(questions), tuple(corpora), checksums)
 
 
-def _fits(question: Question, shelf: Shelf, is_whole: bool) -> bool:
+def _gives_away(file: Path, questions: Path) -> bool:
+    """Whether a file among the texts is the question file, or belongs to a run or a report."""
+    if file.name in (HEADER, ANSWERS, REPLIES) and _is_run(file.parent):
+        return True
+    if file.name in REPORT_FILES and (file.parent / REPORT_FILES[-1]).exists():
+        return True
+    return file.exists() and file.samefile(questions)
+
+
+def _is_run(folder: Path) -> bool:
+    try:
+        return bool(read_settings(folder))
+    except BenchError:
+        return (folder / HEADER).exists() and (folder / ANSWERS).exists()
+
+
+def _fits(question: Question, shelf: Shelf) -> bool:
     try:
         scan(shelf).select(question.works)
     except LocationError:
         return False
-    return is_whole or not question.answers or is_answered(question, shelf)
+    return _may_be_answered(question, shelf)
+
+
+def _may_be_answered(question: Question, shelf: Shelf) -> bool:
+    return not question.answers or is_worked_out(question) or is_answered(question, shelf)
 
 
 def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShelf) -> None:
-    catalog = scan(shelf)
+    steady = pinned(shelf)
+    catalog = scan(steady)
     faults = []
     for question in questions:
         unmatched = [
@@ -111,7 +155,7 @@ def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShe
             faults.append(
                 (question.line, f'the edit of "{unmatched[0]}" matches nothing in {question.file}')
             )
-        elif question.answers and not is_answered(question, shelf):
+        elif not _may_be_answered(question, steady):
             faults.append(
                 (question.line, f'the answer "{question.answers[0]}" is nowhere in the texts')
             )
@@ -119,11 +163,9 @@ def _check_questions(path: Path, questions: Sequence[Question], shelf: EditedShe
 
 
 def _with_real_files(
-    path: Path, questions: list[Question], texts: Path, files: list[str] | None, partial: bool
+    path: Path, questions: list[Question], books: Sequence[Book], beyond: set[str]
 ) -> list[Question]:
-    """Name each file as the library does. A novel beyond the chosen sizes is no fault."""
-    books = scan(EditedShelf(texts, {}, files=files)).books
-    beyond = {novel.file for novel in list_novels()} if files and partial else set()
+    """Name each file as the library does. A novel `beyond` the chosen sizes is no fault."""
     resolved, faults = [], []
     for question in questions:
         try:

@@ -8,7 +8,7 @@ from typer import Option
 
 from grep_agent.cli import options
 from grep_agent.cli.hits import DEFAULT_TEXTS
-from grep_agent.cli.output import notify, print_json, progress_bars
+from grep_agent.cli.output import fail, notify, print_json, progress_bars
 from grep_agent.records import Budget, Progress
 
 if TYPE_CHECKING:
@@ -25,12 +25,24 @@ def bench(
         str,
         Option(metavar="FILE", help="A question file, or samples, verne-dev or verne-held-out."),
     ] = "nautilus-16",
+    only: Annotated[
+        str | None,
+        Option(metavar="SLICE", help="Only these questions, by position: 1-40, or 41-."),
+    ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The run folder.")] = None,
+    replay: Annotated[
+        list[Path] | None,
+        Option(metavar="DIR", help="Take the model's replies from this run, if it has them."),
+    ] = None,
     use_search: options.UseSearch = False,
     strategy: Annotated[
-        Literal["checked", "plain", "oneshot", "gold"],
-        Option(help="oneshot has no loop, and gold is handed the right passage."),
+        Literal["checked", "plain", "oneshot", "whole", "gold"],
+        Option(
+            help="oneshot has no loop, whole reads every text, and gold gets the right passage."
+        ),
     ] = "checked",
+    profile: Annotated[Literal["led", "free"] | None, Option(help="Who searches.")] = None,
+    min_confidence: Annotated[float | None, Option(min=0, max=1, metavar="P")] = None,
     jobs: Annotated[int, Option(min=1, metavar="N", help="Questions in flight at once.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="Each repeat's seed is made from this.")] = 0,
     url: options.Url = None,
@@ -41,17 +53,18 @@ def bench(
     max_seconds: options.MaxSeconds = 0,
     texts: options.Texts = DEFAULT_TEXTS,
     as_json: options.AsJson = False,
-) -> None:
+) -> int:
     """Ask questions with known answers, and score them. The same command resumes a run.
 
     \b
     Examples:
       grep-agent bench --runs 5 --corpus 33
-      grep-agent bench --runs 1 --questions samples
+      grep-agent bench --runs 1 --questions samples --out first
+      grep-agent bench --runs 1 --questions samples --replay first --min-confidence 0.8
     """
-    from grep_agent.bench.run import Plan, run_bench
+    from grep_agent.bench.plan import Plan
+    from grep_agent.bench.run import run_bench
     from grep_agent.bench.suite import load_suite
-    from grep_agent.search import prepared_search
 
     budget = Budget(
         tool_calls=max_calls,
@@ -60,12 +73,21 @@ def bench(
         seconds=max_seconds or None,
     )
     with progress_bars() as progress:
-        suite = load_suite(questions, texts, corpus, progress)
-        shelves = [each.shelf for each in suite.corpora]
-        search = prepared_search(shelves, (), progress) if use_search else None
-        plan = Plan(suite, strategy, url, model, budget, runs, seed, search)
+        plan = Plan(
+            load_suite(questions, texts, corpus, progress, only=only),
+            strategy=strategy,
+            url=url,
+            model=model,
+            budget=budget,
+            runs=runs,
+            seed=seed,
+            search=use_search,
+            profile=profile,
+            min_confidence=min_confidence,
+            replays=tuple(replay or ()),
+        )
         run = run_bench(plan, out, jobs, _with_every_answer(progress), notify)
-    _publish([run], run.folder, as_json)
+    return _publish([run], run.folder, as_json, is_new=True)
 
 
 def report(
@@ -103,19 +125,32 @@ def _with_every_answer(progress: Progress) -> Progress:
     return update
 
 
-def _publish(runs: list["Run"], folder: Path, as_json: bool, with_traces: bool = True) -> None:
+def _publish(
+    runs: list["Run"], folder: Path, as_json: bool, with_traces: bool = True, is_new: bool = False
+) -> int:
     from grep_agent.bench.report import build_report, write_report
     from grep_agent.cli.tables import show_table
 
     built = build_report(runs)
     page = write_report(built, folder, with_traces)
+    document, errors = built.as_json() | {"folder": str(folder)}, built.errors()
+    for run in filter(lambda run: run.damaged, runs):
+        notify(f"{run.folder}: {run.damaged} damaged lines of answers.jsonl were passed over.")
+    if is_new and built.is_failed():
+        cause = errors[-1] if errors else "Time ran out first; raise --max-seconds."
+        message = f"No request to the model succeeded. {cause}"
+        if not as_json:
+            return fail(message, as_json)
+        print_json(document | {"status": "error", "error": message})
+        return 2
     if as_json:
-        print_json({**built.as_json(), "folder": str(folder)})
+        print_json(document)
     else:
         for table in built.tables:
             show_table(table)
-    if errors := built.errors():
+    if errors:
         notify(
             f"{len(errors)} ended in an error; the same bench command asks them again. {errors[-1]}"
         )
     notify(f"Plots and traces: {page}")
+    return 0

@@ -120,7 +120,9 @@ def test_the_page_keeps_text_as_text_and_can_leave_traces_out(cli, arguments, tm
         (EDITED | {"id": "2", "edits": [["Nemo", "Oakes"]]}, "matches nothing"),
         (EDITED | {"id": "2", "file": "odyssey.txt"}, "No work"),
         (UNANSWERABLE | {"answers": ["Zanzibar"]}, "nowhere"),
-        (UNANSWERABLE | {"answers": ["83"], "work": "voyage"}, "nowhere"),
+        (UNANSWERABLE | {"answers": ["Firmin"], "work": "voyage"}, "nowhere"),
+        (EDITED | {"id": "2", "answers": ["84"]}, "nowhere"),
+        (UNANSWERABLE | {"all": [["Oakes"], []]}, '"all"'),
         (UNANSWERABLE | {"work": "odyssey"}, "No work"),
     ],
 )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from grep_agent.bench.log import Run
 from grep_agent.bench.report import page, plots
@@ -22,6 +23,18 @@ class Report:
     def errors(self) -> list[str]:
         answers = (each for group in self.groups for each in group.answers)
         return [each.result["error"] for each in answers if each.score.verdict == "error"]
+
+    def is_failed(self) -> bool:
+        """Whether the model was needed and never gave a reply that could be used."""
+        results = [each.result for group in self.groups for each in group.answers]
+        stops = {result["stop"] for result in results}
+        has_reply = any(
+            step["kind"] == "model"
+            for result in results
+            if result["stop"] != "error"
+            for step in result["steps"]
+        )
+        return not has_reply and bool(stops & {"error", "time"})
 
     def as_json(self) -> Json:
         return {"results": [_result(group) for group in self.groups]}
@@ -58,20 +71,33 @@ def write_report(report: Report, folder: Path, with_traces: bool) -> Path:
 
 
 def _result(group: Group) -> Json:
-    estimate = group.accuracy()
+    settings = group.run.settings
     return {
-        "strategy": group.run.settings["strategy"],
+        "suite": settings["suite"],
+        "strategy": settings["strategy"],
         "corpus": group.corpus,
+        "search": bool(settings["search"]),
+        "model": settings["model"],
+        "profile": settings.get("profile"),
+        **_figures(group),
+        "kinds": {kind: _figures(part) for kind, part in group.by_kind().items() if kind},
+    }
+
+
+def _figures(group: Group) -> Json:
+    estimate, fresh, seconds = group.accuracy(), group.fresh_tokens(), group.seconds()
+    return {
         "answers": len(group.answers),
         "correct": group.count("correct"),
         "wrong": group.count("wrong"),
         "not_found": group.count("not_found"),
         "errors": group.count("error"),
         "seen": sum(each.score.seen for each in group.answers),
-        "search": bool(group.run.settings["search"]),
-        "model": group.run.settings["model"],
+        "replayed": sum(each.is_replayed for each in group.answers),
         "accuracy": estimate and estimate.value,
         "interval": estimate and [estimate.low, estimate.high],
+        "median_fresh_tokens": median(fresh) if fresh else None,
+        "median_seconds": median(seconds) if seconds else None,
         "failures": Counter(each.score.failure for each in group.answers if each.score.failure),
     }
 

@@ -3,7 +3,7 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grep_agent.bench.log import Run
 from grep_agent.bench.questions import Question
@@ -19,6 +19,7 @@ class Graded:
     seed: int
     result: Json
     score: Score
+    is_replayed: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,28 @@ class Group:
     def accuracy(self) -> Estimate | None:
         return accuracy(list(self.by_question().values())) if self.judged else None
 
-    def usage(self, field: str, *, first_only: bool = False) -> list[float]:
+    def by_kind(self) -> dict[str, "Group"]:
+        kinds = defaultdict(list)
+        for each in self.answers:
+            kinds[each.question.kind].append(each)
+        return {kind: replace(self, answers=tuple(answers)) for kind, answers in kinds.items()}
+
+    def first_repeats(self) -> list[Graded]:
         """A repeat may find its whole prompt in the cache, so only the first costs are fair."""
         first = min((each.repeat for each in self.judged), default=1)
-        answers = (each for each in self.judged if not first_only or each.repeat == first)
-        return [each.result["usage"][field] for each in answers]
+        return [each for each in self.judged if each.repeat == first]
+
+    def usage(self, field: str) -> list[float]:
+        return [each.result["usage"][field] for each in self.judged]
+
+    def fresh_tokens(self) -> list[float]:
+        """Those that the model read for an answer, less those that its server had in its cache."""
+        usages = (each.result["usage"] for each in self.first_repeats())
+        return [usage["tokens_read"] - usage["tokens_cached"] for usage in usages]
+
+    def seconds(self) -> list[float]:
+        timed = (each for each in self.first_repeats() if not each.is_replayed)
+        return [each.result["usage"]["seconds"] for each in timed]
 
 
 def groups_of(runs: Sequence[Run]) -> list[Group]:
@@ -71,7 +89,10 @@ def groups_of(runs: Sequence[Run]) -> list[Group]:
             for key in sorted(keys, key=lambda key: (order[key[1]], key[2])):
                 question, row = run.questions[key[1]], run.rows[key]
                 grade = score(question, row["result"])
-                answers.append(Graded(question, key[2], row["seed"], row["result"], grade))
+                is_replayed = bool(row.get("replayed"))
+                answers.append(
+                    Graded(question, key[2], row["seed"], row["result"], grade, is_replayed)
+                )
             planned = len(order) * run.settings["runs"]
             groups.append(Group(run, series, corpus["size"], planned, tuple(answers)))
     return groups
@@ -82,10 +103,12 @@ def _series_names(runs: Sequence[Run]) -> list[str]:
     names = [
         run.settings["strategy"] + (" + search" if run.settings["search"] else "") for run in runs
     ]
-    for setting in ("suite", "model"):
-        if len({run.settings[setting] for run in runs}) > 1:
+    for setting in ("suite", "model", "profile", "min_confidence"):
+        values = [run.settings.get(setting) for run in runs]
+        if len(set(map(str, values))) > 1:
             names = [
-                f"{name}, {run.settings[setting]}" for name, run in zip(names, runs, strict=True)
+                name if value is None else f"{name}, {value}"
+                for name, value in zip(names, values, strict=True)
             ]
     cells = [
         (name, corpus["size"])

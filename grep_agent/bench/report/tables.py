@@ -2,12 +2,12 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from grep_agent.bench.report import study
-from grep_agent.bench.report.groups import Graded, Group
+from grep_agent.bench.report.groups import Group
 from grep_agent.bench.score import FAILURES
 from grep_agent.bench.stats import Estimate, paired_difference, slowest_tenth
 
@@ -27,8 +27,8 @@ class Table:
 
 def tables_of(groups: Sequence[Group]) -> list[Table]:
     tables = [
-        _breakdown("By question", groups, lambda each: each.question.id),
-        _breakdown("By kind", groups, lambda each: each.question.kind),
+        _by_question(groups),
+        _by_kind(groups),
         _failures(groups),
         _costs(groups),
         _differences(groups),
@@ -55,10 +55,11 @@ def runs_table(groups: Sequence[Group]) -> Table:
                 sizes,
                 str(settings["runs"]),
                 settings["model"],
+                settings.get("profile") or "-",
                 *recorded,
             )
         )
-    columns = ("run", "questions", "library", "repeats", "model", "commit", "hardware")
+    columns = ("run", "questions", "library", "repeats", "model", "profile", "commit", "hardware")
     return Table("Runs", columns, tuple(rows), labels=len(columns))
 
 
@@ -84,15 +85,17 @@ def _verdicts(groups: Sequence[Group]) -> Table:
     for group in groups:
         done = len(group.answers)
         answerable = [each for each in group.judged if each.question.answers]
+        answerable = [each for each in answerable if not each.question.yes_or_no]
         rows.append(
             (
                 group.label,
                 str(done) if done == group.planned else f"{done} of {group.planned}",
                 *(str(group.count(each)) for each in ("correct", "wrong", "not_found", "error")),
                 f"{sum(each.score.seen for each in answerable)}/{len(answerable)}",
+                str(sum(each.is_replayed for each in group.answers)),
             )
         )
-    columns = ("", "answers", "correct", "wrong", "not found", "errors", "passage seen")
+    columns = ("", "answers", "correct", "wrong", "not found", "errors", "passage seen", "replayed")
     return Table("Verdicts", columns, tuple(rows))
 
 
@@ -114,18 +117,16 @@ def _differences(groups: Sequence[Group]) -> Table:
 def _costs(groups: Sequence[Group]) -> Table:
     rows: list[Row] = []
     for group in filter(lambda group: group.judged, groups):
-        read, cached = (
-            group.usage(field, first_only=True) for field in ("tokens_read", "tokens_cached")
-        )
+        read = sum(each.result["usage"]["tokens_read"] for each in group.first_repeats())
         rows.append(
             (
                 group.label,
                 _spread(group.usage("tool_calls")),
                 _spread(group.usage("tokens_read")),
-                f"{sum(cached) / max(sum(read), 1):.0%}",
-                _spread([whole - part for whole, part in zip(read, cached, strict=True)]),
+                f"{(read - sum(group.fresh_tokens())) / max(read, 1):.0%}",
+                _spread(group.fresh_tokens()),
                 _spread(group.usage("tokens_written")),
-                _spread(group.usage("seconds", first_only=True)),
+                _spread(group.seconds()),
             )
         )
     if rows and study.applies_to(groups):
@@ -133,10 +134,11 @@ def _costs(groups: Sequence[Group]) -> Table:
             (f"{name} on 33", "", f"{read:,}", *[""] * 4)
             for name, read in study.TOKENS_READ_ON_33.items()
         ]
-    columns = ("", "tool calls", "tokens read", "cached", "not cached", "written", "seconds")
+    columns = ("", "tool calls", "tokens read", "cached", "fresh", "written", "seconds")
     note = (
         "Median / slowest tenth. Tokens read add up the prompts of all calls. The cache columns "
         "and the seconds are from each question's first repeat, as later ones can reuse its prompt."
+        " The seconds leave out replayed answers."
     )
     return Table("Cost of an answer", columns, tuple(rows), note)
 
@@ -144,17 +146,39 @@ def _costs(groups: Sequence[Group]) -> Table:
 def _failures(groups: Sequence[Group]) -> Table:
     counts = [Counter(each.score.failure for each in group.answers) for group in groups]
     rows = [(kind, *(str(count[kind]) for count in counts)) for kind in FAILURES]
+    rows = [row for row in rows if set(row[1:]) != {"0"}]
     return Table("Failures", ("", *(group.label for group in groups)), tuple(rows))
 
 
-def _breakdown(title: str, groups: Sequence[Group], key: Callable[[Graded], str]) -> Table:
-    def cell(group: Group, name: str) -> str:
-        verdicts = [each.score.verdict for each in group.judged if key(each) == name]
-        return f"{verdicts.count('correct')}/{len(verdicts)}" if verdicts else ""
+def _by_kind(groups: Sequence[Group]) -> Table:
+    rows = [
+        (
+            *([group.label] if len(groups) > 1 else []),
+            kind or "(none)",
+            str(len(part.judged)),
+            *(str(part.count(verdict)) for verdict in ("correct", "wrong", "not_found")),
+            _spread(part.fresh_tokens()),
+        )
+        for group in groups
+        if any(group.by_kind())
+        for kind, part in sorted(group.by_kind().items())
+    ]
+    labels = ("", "kind") if len(groups) > 1 else ("",)
+    columns = (*labels, "answers", "correct", "wrong", "not found", "fresh tokens")
+    return Table("By kind", columns, tuple(rows), labels=len(labels))
 
-    names = dict.fromkeys(key(each) for group in groups for each in group.answers)
-    rows = [(name or "(none)", *(cell(group, name) for group in groups)) for name in names]
-    return Table(title, ("", *(group.label for group in groups)), tuple(rows) if any(names) else ())
+
+def _by_question(groups: Sequence[Group]) -> Table:
+    verdicts: dict[str, list[list[str]]] = {}
+    for column, group in enumerate(groups):
+        for each in group.judged:
+            row = verdicts.setdefault(each.question.id, [[] for _ in groups])
+            row[column].append(each.score.verdict)
+    rows = [
+        (name, *(f"{cell.count('correct')}/{len(cell)}" if cell else "" for cell in row))
+        for name, row in verdicts.items()
+    ]
+    return Table("By question", ("", *(group.label for group in groups)), tuple(rows))
 
 
 def _interval(estimate: Estimate | None) -> str:
@@ -162,4 +186,4 @@ def _interval(estimate: Estimate | None) -> str:
 
 
 def _spread(values: Sequence[float]) -> str:
-    return f"{statistics.median(values):,.0f} / {slowest_tenth(values):,.0f}"
+    return f"{statistics.median(values):,.0f} / {slowest_tenth(values):,.0f}" if values else "-"
