@@ -16,7 +16,7 @@ from library import LocationError, Shelf
 from library.book import Book
 from library.edited import Edit, EditedShelf
 from library.names import find_work
-from library.shelf import pinned, scan
+from library.shelf import path_of, pinned, scan
 
 DEFAULT_SUITE = "nautilus-16"
 OPENING = "opening"
@@ -52,6 +52,7 @@ def load_suite(
     progress: Progress,
     *,
     only: str | None = None,
+    all_files: bool = False,
 ) -> Suite:
     """`source` is a question file, or the name of one that is shipped.
 
@@ -76,13 +77,13 @@ def load_suite(
     def reading(done: int, total: int) -> None:
         progress("Reading the texts", done, total)
 
-    open_shelf = partial(EditedShelf, folders[0])
+    open_shelf = partial(EditedShelf, folders, **({"all_files": True} if all_files else {}))
     unedited = open_shelf({}, files=files, progress=reading)
-    paths = {book.file: unedited.folder / book.file for book in scan(unedited).books}
+    paths = {book.file: path_of(unedited, book.file) for book in scan(unedited).books}
     books = [book for book in scan(unedited).books if not _gives_away(paths[book.file], path)]
     if not books:
         raise BenchError(
-            f"{folders[0]} has no readable text; add some, or name another with --texts."
+            f"{unedited} has no readable text; add some, or name another with --texts."
         )
     beyond = {novel.file for novel in list_novels()} if files and wanted else set()
     questions = _with_real_files(path, questions, books, beyond)

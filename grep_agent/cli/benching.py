@@ -7,8 +7,7 @@ import typer
 from typer import Option
 
 from grep_agent.cli import options
-from grep_agent.cli.hits import DEFAULT_TEXTS
-from grep_agent.cli.output import fail, notify, print_json, progress_bars
+from grep_agent.cli.output import fail, notify, print_json, progress_bars, texts_or_default
 from grep_agent.records import Budget, Progress
 
 if TYPE_CHECKING:
@@ -41,8 +40,8 @@ def bench(
             help="oneshot has no loop, whole reads every text, and gold gets the right passage."
         ),
     ] = "checked",
-    profile: Annotated[Literal["led", "free"] | None, Option(help="Who searches.")] = None,
-    min_confidence: Annotated[float | None, Option(min=0, max=1, metavar="P")] = None,
+    profile: options.Profile = None,
+    min_confidence: options.MinConfidence = None,
     jobs: Annotated[int, Option(min=1, metavar="N", help="Questions in flight at once.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="Each repeat's seed is made from this.")] = 0,
     url: options.Url = None,
@@ -51,7 +50,8 @@ def bench(
     max_prompt_tokens: options.MaxPromptTokens = Budget.prompt_tokens,
     max_output_tokens: options.MaxOutputTokens = Budget.output_tokens,
     max_seconds: options.MaxSeconds = 0,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> int:
     """Ask questions with known answers, and score them. The same command resumes a run.
@@ -74,7 +74,9 @@ def bench(
     )
     with progress_bars() as progress:
         plan = Plan(
-            load_suite(questions, texts, corpus, progress, only=only),
+            load_suite(
+                questions, texts_or_default(texts), corpus, progress, only=only, all_files=all_files
+            ),
             strategy=strategy,
             url=url,
             model=model,
