@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import cast
@@ -28,6 +28,7 @@ class Outline:
     headings: list[str]
     folded_headings: str  # one a line
     chapter_starts: list[int]  # as paragraph indexes, closed by the number of paragraphs
+    unread: list[str] = field(default_factory=list)
 
 
 class Book:
@@ -45,9 +46,8 @@ class Book:
         sections = (Section("", document.front), *document.chapters)
         headings = [section.title for section in sections]
         starts = [0, *accumulate(len(section.blocks) for section in sections)]
-        outline = Outline(
-            document.title, _folded_titles(document), headings, fold("\n".join(headings)), starts
-        )
+        titles, folded = _folded_titles(document), fold("\n".join(headings))
+        outline = Outline(document.title, titles, headings, folded, starts, list(document.unread))
         parts = pack_parts(block for section in sections for block in section.blocks)
         return cls(outline, parts.__getitem__)
 
@@ -60,7 +60,7 @@ class Book:
             Section(heading, tuple(blocks[index] for index in self.indexes(number)))
             for number, heading in enumerate(self.outline.headings)
         )
-        return Document(self.outline.title, front.blocks, tuple(chapters))
+        return Document(self.outline.title, front.blocks, tuple(chapters), (*self.outline.unread,))
 
     @cached_property
     def folded(self) -> bytes:

@@ -49,6 +49,7 @@ class Document:
     title: str
     front: tuple[Block, ...]
     chapters: tuple[Section, ...]
+    unread: tuple[str, ...] = ()  # the parts of it that could not be read, each with the remedy
 
 
 def label(text: str, max_chars: int) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 
 from library.book import Book
 from library.cache import Stamp
-from library.document import Block, Cells, Document, Section
+from library.document import Block, Cells, Section
 from library.shelf import Shelf
 
 Edit = tuple[str, str]
@@ -65,4 +65,4 @@ class EditedShelf(Shelf):
         )
         # A shortened work loses its contents list, which tells what the other chapters hold.
         front = edited_blocks(document.front) if self._chapters is None else ()
-        return Book.pack(Document(document.title, front, tuple(chapters)))
+        return Book.pack(replace(document, front=front, chapters=tuple(chapters)))

@@ -51,9 +51,12 @@ def table_paragraphs(
     laid = list(_lay_out(row if isinstance(row, Row) else Row(row) for row in rows))
     width = max((len(row.spread) for row in laid), default=0)
     limits.check(width * len(laid), MAX_CELLS, "cells")
+    unused = [c for c in range(width) if not any(row.spread[c : c + 1] > [""] for row in laid)]
     for row in laid:
-        for cells in (row.values, row.spread):
+        for cells in (row.values,) if row.values is row.spread else (row.values, row.spread):
             cells += [""] * (width - len(cells))
+            for column in reversed(unused):
+                del cells[column]
     opening = laid[:MAX_OPENING_ROWS]
     marked = [row.row.is_header for row in opening]
     titles, end, headers = find_header([row.spread for row in opening], marked, is_data=is_data)
@@ -106,6 +109,9 @@ def _body(
     group, number, size = "", 0, 0
     for row in rows:
         first = row.values[0]
+        if is_named and tuple(row.values) == headers:  # repeated, as at the top of each page
+            yield row.paragraph(" | ".join(filter(None, headers)))._replace(kind="row")
+            continue
         if is_named and _is_group_label(row, headers):
             group = first.rstrip(": ")
             yield row.paragraph(first)._replace(section=section, kind="row")

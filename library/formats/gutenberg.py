@@ -1,9 +1,9 @@
 """Finds Project Gutenberg's header and licence, which are not part of the book."""
 
+import contextlib
 import re
 
 from library.chapters import Paragraph
-from library.formats.encoding import repair_mojibake
 
 _START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I
@@ -39,7 +39,14 @@ def strip_paragraphs(paragraphs: list[Paragraph]) -> tuple[str, list[Paragraph]]
 
 def _title_in(header: str) -> str:
     match = _TITLE.search(header)
-    return " ".join(repair_mojibake(match[1]).split()) if match else ""
+    return " ".join(_respelled(match[1]).split()) if match else ""
+
+
+def _respelled(title: str) -> str:
+    """The project put headers in UTF-8 above some books in Latin-1."""
+    with contextlib.suppress(UnicodeError):
+        return title.encode("cp1252").decode()
+    return title
 
 
 def book_title(page_title: str) -> str:

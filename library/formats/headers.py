@@ -40,23 +40,22 @@ def _title_rows(rows: list[list[str]], marked: list[bool]) -> int:
     """Rows at the top that say too little to name the columns."""
     widest = max(sum(map(bool, row)) for row in rows)
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        texts = set(filter(None, row))
-        first_used = next(c for c in range(len(row)) if any(other[c] for other in rows))
-        is_title = widest > 1 and len(texts) == 1 and bool(row[first_used])
-        is_remark = len(texts) == 2 and widest > 3 and all(row[first_used : first_used + 2])
-        if not is_title and not (
-            is_remark and not marked[index] and not any(row[first_used + 2 :])
-        ):
+        is_title = widest > 1 and len(set(filter(None, row))) == 1 and bool(row[0])
+        # Such as "Printed:" and a date.
+        is_remark = (
+            widest > (2 if row[0].endswith(":") else 3) and all(row[:2]) and not any(row[2:])
+        )
+        if not is_title and (marked[index] or not is_remark):
             return index
     return 0
 
 
-def _is_amount(cell: str) -> bool:
+def is_amount(cell: str) -> bool:
     return bool(_AMOUNT.fullmatch(cell)) and not (_PERIOD.fullmatch(cell) or _UNIT.fullmatch(cell))
 
 
 def _has_amounts(cells: list[str]) -> bool:
-    return any(_is_amount(cell) and not _DATE.fullmatch(cell) for cell in cells)
+    return any(is_amount(cell) and not _DATE.fullmatch(cell) for cell in cells)
 
 
 def _looks_like_header(row: list[str], below: list[list[str]], is_data: bool) -> bool:
@@ -68,7 +67,7 @@ def _looks_like_header(row: list[str], below: list[list[str]], is_data: bool) ->
         # Columns may be named 1, 2, 3; then the first name is a word, and the numbers rise.
         numbers = [int(cell) for cell in row[1:] if cell.isdecimal() and len(cell) < 9]
         counts_up = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1)[:99])
-        return counts_up or (is_data and sum(map(_is_amount, row)) * 4 < sum(map(bool, row)) - 1)
+        return counts_up or (is_data and sum(map(is_amount, row)) * 4 < sum(map(bool, row)) - 1)
     if _DATE.fullmatch(row[0]) or any(cell.endswith(":") for cell in row):
         return False
     if is_data or len(row) > 2:

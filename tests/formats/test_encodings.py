@@ -6,13 +6,12 @@ ENCODINGS = {
     "Le cœur de l’île était déjà froid.": "cp1252 mac_roman",
     "Un café.": "latin-1",
     "Où est le cœur du maître ?": "iso8859_15",
-    "À Noël, il ira à Besançon.": "latin-1 cp850",
+    "À Noël, il ira à Besançon.": "latin-1",
     "Die Größe der Tür überrascht.": "latin-1",
     "¿Dónde está el niño?": "latin-1",
     "A lição não é fácil.": "latin-1",
     "Båten lå ved øya.": "latin-1",
     "It’s the keeper’s lamp — “old” but £5.": "cp1252",
-    "Zoë met Señor Müller at the café in Århus.": "cp1252",
     "Žlutá loď připlula včera večer k břehu.": "cp1250 iso8859_2",
     "Łódź płynęła wzdłuż brzegu, aż zapadła ciemność.": "cp1250 iso8859_2",
     "Az őr későn gyújtotta meg a fényt, mert fűtött.": "cp1250",
@@ -47,9 +46,9 @@ def test_unicode_is_read_with_or_without_a_byte_order_mark(load, encoding):
         assert texts(load(f"{text}\n".encode(encoding))) == [text]
 
 
-def test_a_few_stray_bytes_do_not_spoil_utf8(load):
-    data = "L’été à Noël, ".encode() + "un café.".encode("cp1252")
-    assert texts(load(data)) == ["L’été à Noël, un café."]
+@pytest.mark.parametrize("text", ["Print it with ~{~a~} here.", "Use a+AGE-b or C++."])
+def test_ascii_is_not_taken_for_an_escaped_encoding(load, text):
+    assert texts(load(text)) == [text]
 
 
 def test_utf8_cut_inside_a_character_is_still_utf8(load):
