@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grep_agent.cli import asking, benching, browsing, serving
+from grep_agent.cli import asking, benching, browsing, serving, tabling
 
 app = typer.Typer(
     name="grep-agent",
@@ -16,6 +16,7 @@ app = typer.Typer(
 for _command in (
     asking.ask,
     asking.chat,
+    tabling.table,
     browsing.works,
     browsing.chapters,
     browsing.grep,
