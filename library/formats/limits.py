@@ -6,6 +6,7 @@ MB = 1_000_000
 MAX_FILE_BYTES = 500 * MB
 MAX_TEXT_BYTES = 100 * MB
 MAX_UNPACKED_BYTES = 200 * MB
+MAX_MARKUP_CHARS = 2 * MB  # past it, reStructuredText and LaTeX are read as plain text
 MAX_LINES = 2_000_000
 MAX_TAGS = 5_000_000
 MAX_PAGES = 20_000

@@ -29,6 +29,7 @@ FORMATS = (
     Format("XLS", "workbook", ".xls", "python_calamine", "binary"),
     Format("CSV", "delimited", ".csv .tsv .tab"),
     Format("Markdown", "markdown", ".md .markdown .mdown .mkd", "markdown_it lxml"),
+    Format("reStructuredText", "rst", ".rst .rest", "docutils"),
     Format(
         "HTML",
         "html",

@@ -1,11 +1,10 @@
-"""Everything that touches pdfium: lines with their places, bookmarks, and the title."""
+"""Opens a PDF with pdfium, and takes its lines, its bookmarks and its title."""
 
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
@@ -13,40 +12,27 @@ from library.chapters.paragraph import letters_of
 from library.errors import UnreadableFileError
 from library.formats import limits
 from library.formats.lines import one_line
+from library.formats.pdf.assemble import BULLETS, to_lines
+from library.formats.pdf.forms import with_form_values
+from library.formats.pdf.headings import Bookmark
+from library.formats.pdf.model import Line, Span
+from library.formats.pdf.pieces import read_pieces
 
-_PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe, even across documents
-# pdfium writes one of these in place of a hyphen and the line break after it.
-_HYPHEN_MARKS = "\x02\ufffe"
-_LINE = re.compile(rf"[^\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
+PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe, even across documents
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1f]")
 _MAX_STAMP_CHARS = 100
 
 
-class Line(NamedTuple):
-    """A printed line. Lengths are in points, and `y` grows towards the top of the page."""
-
-    text: str
-    page: int
-    left: float
-    right: float
-    y: float
-    size: float
-
-
-class Bookmark(NamedTuple):
-    label: str
-    level: int
-    page: int
-
-
 def extract(path: Path) -> tuple[str, list[list[Line]], list[Bookmark]]:
-    with _PDFIUM_LOCK, closing(_open(path)) as document:
+    with PDFIUM_LOCK, closing(_open(path)) as document:
         limits.check(len(document), limits.MAX_PAGES, "pages")
+        if document.get_formtype() == pdfium.raw.FORMTYPE_ACRO_FORM:
+            document.init_forms()
         pages: list[list[Line]] = []
         pictures = chars = 0
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
-                pages.append(list(_lines(page.get_textpage(), number)))
+                pages.append(_lines(page, number))
                 page_chars = sum(len(line.text) for line in pages[-1])
                 pictures += page_chars <= _MAX_STAMP_CHARS and _has_image(page)
             chars += page_chars
@@ -73,33 +59,17 @@ def _open(path: Path) -> pdfium.PdfDocument:
         raise
 
 
-def _lines(text_page: pdfium.PdfTextPage, number: int) -> Iterator[Line]:
-    text = text_page.get_text_range(errors="replace")
-    offset = position = 0
-    for match in _LINE.finditer(text):
-        printed = match[0].rstrip()
-        offset += _utf16_length(text[position : match.start()])
-        position = match.start()
-        first = _char_index(text_page, offset)
-        last = _char_index(text_page, offset + _utf16_length(printed) - 1)
-        left, bottom, _, top = text_page.get_charbox(first, loose=True)
-        _, last_bottom, right, last_top = text_page.get_charbox(last, loose=True)
-        # A drop capital or a note's mark may stand at either end, so the middle sets the size.
-        _, y, _, middle_top = text_page.get_charbox((first + last) // 2, loose=True)
-        if middle_top - y < 1:
-            y, middle_top = max((bottom, top), (last_bottom, last_top), key=lambda b: b[1] - b[0])
-        if printed[-1] in _HYPHEN_MARKS:
-            printed = printed[:-1] + "-"
-        if printed := one_line(_CONTROLS.sub("", printed)):
-            yield Line(printed, number, left, right, y, middle_top - y)
-
-
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
-
-
-def _char_index(text_page: pdfium.PdfTextPage, text_index: int) -> int:
-    return max(0, int(pdfium.raw.FPDFText_GetCharIndexFromTextIndex(text_page, text_index)))
+def _lines(page: pdfium.PdfPage, number: int) -> list[Line]:
+    main, *turned = read_pieces(page) or [[]]
+    lines = to_lines(with_form_values(page, main), number)
+    # Text that runs up a margin or along an axis is an aside, as a footnote is.
+    small = min((line.font for line in lines), default=None)
+    y = lines[len(lines) // 2].y if lines else 0
+    for line in (line for pieces in turned for line in to_lines(pieces, number)):
+        font = small._replace(size=small.size / 2) if small else line.font
+        lines.append(Line(line.text, number, 0, 0, y, font, (Span(line.text, 0, 0, y),)))
+    # A chart may draw its points as thousands of bullets.
+    return [line for line in lines if line.text.strip(f"{BULLETS} ")]
 
 
 def _has_image(page: pdfium.PdfPage) -> bool:

@@ -5,16 +5,15 @@ from collections import Counter
 
 from library.chapters.marks import read_mark
 from library.chapters.paragraph import ends_sentence
-from library.formats.pdf.extract import Line
-from library.formats.pdf.layout import body_size
+from library.formats.pdf.model import LARGER, Line, body_font
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(r"\W*((?i:page|p\.|seite|página) )?(\d+|[ivx]{1,6})( ?(/|of) ?\d+)?\W*")
-_EDGE_LINES = 2
+_EDGE_LINES = 4
 
 
-def without_running_heads(pages: list[list[Line]]) -> list[Line]:
-    size = body_size([line for page in pages for line in page])
+def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    size = body_font(line for page in pages for line in page).size
     edges = [edge for page in pages for edge in _edges(page, size)]
     counts = Counter(key for line, _ in edges for key in _keys(line))
     dropped = set()
@@ -28,7 +27,7 @@ def without_running_heads(pages: list[list[Line]]) -> list[Line]:
             is_running = repeats >= max(2, len(pages) / 2) and not ends_sentence(line.text)
         if is_running:
             dropped.add(line)
-    return [line for page in pages for line in page if line not in dropped]
+    return [[line for line in page if line not in dropped] for page in pages]
 
 
 def _edges(page: list[Line], size: float) -> list[tuple[Line, bool]]:
@@ -38,9 +37,13 @@ def _edges(page: list[Line], size: float) -> list[tuple[Line, bool]]:
     for lines in (ordered, ordered[::-1]):
         set_apart = False
         for index in reversed(range(min(_EDGE_LINES, len(lines) - 1))):
-            line = lines[index]
-            set_apart = set_apart or abs(line.y - lines[index + 1].y) > 1.8 * size
-            if (set_apart or index == 0) and line.size <= 1.15 * size:
+            line, inner = lines[index : index + 2]
+            gap = abs(line.y - inner.y)
+            if len(line.spans) == len(inner.spans) > 1 and gap < 3 * size and not set_apart:
+                continue  # a table's header, which is also on every page
+            # Further in than two lines, only a margin's width tells a head from a paragraph.
+            set_apart = set_apart or gap > (2.1 if index < 2 else 2.8) * size
+            if (set_apart or index == 0) and line.size <= LARGER * size:
                 edges[line] = set_apart or edges.get(line, False)
     return list(edges.items())
 
