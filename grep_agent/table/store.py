@@ -64,7 +64,9 @@ class CellStore:
 
 def text_digest(book: Book) -> str:
     """Of what was read, so that saving a file again with no change keeps its cells."""
-    digest = hashlib.sha256(json.dumps(vars(book.outline)).encode())
+    outline = book.outline
+    shape = outline.title, outline.headings, outline.chapter_starts
+    digest = hashlib.sha256(json.dumps(shape).encode())
     for part in PARTS:
         digest.update(book.load(part))
     return digest.hexdigest()
