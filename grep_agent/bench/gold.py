@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import library
 from grep_agent.bench.questions import Question
@@ -35,6 +36,15 @@ def is_worked_out(question: Question) -> bool:
 def is_answered(question: Question, shelf: Shelf) -> bool:
     """The slower, ranked search also finds a number that the text spells otherwise."""
     return bool(_literal_hit(question, shelf, question.works) or gold_passage(question, shelf))
+
+
+def is_stated(question: Question, shelf: Shelf) -> bool:
+    """Whether each part of a right answer stands in the texts, and needs no working out."""
+    if question.yes_or_no or not is_worked_out(question):
+        return not question.yes_or_no
+    works = (question.file,) if question.file and not question.all else question.works
+    parts = (replace(question, answers=part, all=(), works=works) for part in question.parts)
+    return all(_literal_hit(part, shelf, works) for part in parts)
 
 
 def _literal_hit(question: Question, shelf: Shelf, works: Sequence[str]) -> Hit | None:

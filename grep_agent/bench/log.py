@@ -177,7 +177,8 @@ def _write_header(run: Run) -> None:
 def _check_same(run: Run, wanted: Run) -> None:
     """An older format is only ever reported, so what it says of the agent need not match."""
     settings = json.loads(json.dumps(wanted.settings))
-    names = settings if run.format == FORMAT else (run.settings.keys() - {"prompts"})
+    names = set(settings) if run.format == FORMAT else set(run.settings) - {"prompts"}
+    names.discard("suite")  # only a name: "questions" has their checksum
     if changed := sorted(name for name in names if settings.get(name) != run.settings.get(name)):
         raise BenchError(
             f"{run.folder} holds a run with other settings ({', '.join(changed)}); "

@@ -36,6 +36,11 @@ class Question:
         return self.all or (self.answers,)
 
     @property
+    def accepted(self) -> str:
+        """For a person to read."""
+        return " + ".join(" | ".join(part) for part in self.parts) or "declining"
+
+    @property
     def yes_or_no(self) -> str | None:
         """The word that a right answer starts with, if the question is of that kind."""
         said = {answer.strip(" .").lower() for answer in self.answers} & {"yes", "no"}

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from grep_agent.bench import log
-from grep_agent.bench.gold import gold_passage
+from grep_agent.bench.gold import gold_passage, is_stated
 from grep_agent.bench.log import Key, Run
 from grep_agent.bench.plan import Plan
 from grep_agent.bench.questions import Question
@@ -170,6 +170,7 @@ def _answer(plan: Plan, job: Job, sessions: dict[Size, Session], model: Recordin
         "started": round(started, 3),
         "replayed": tally.replayed,
         "asked": tally.asked,
+        "stated": is_stated(question, job.corpus.shelf),
         "result": asdict(replace(result, usage=result.usage + loading)),
     }
 

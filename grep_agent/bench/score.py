@@ -31,6 +31,7 @@ FAILURES = (
     "budget spent",
     "output spent",
 )
+MARKS = {"correct": "✓", "wrong": "✗", "not_found": "–", "error": "!"}
 _ARTICLES = frozenset(["le", "la", "les", "l", "un", "une", "des", "the", "a", "an"])
 _IDLE_ZEROS = re.compile(r"\.0+$|(\.\d*[1-9])0+$")
 

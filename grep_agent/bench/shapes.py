@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# A shape is a type, a tuple of types, a list of one shape, or a dict of shapes.
+# A shape is a type, a tuple of types, a list of one shape, or a dict of shapes. No NaN fits.
 # A field whose name ends in "?" may be missing or null.
 _NUMBER = (int, float)
 _HEADER = {
@@ -42,7 +42,7 @@ _ROW = {
         "usage": dict.fromkeys(_USAGE, _NUMBER),
     },
 }
-_WEIGHING = {"answer": str, "signals": dict, "fit": str}
+_WEIGHING = {"answer": str, "signals": dict, "confidence": _NUMBER}
 
 
 def is_header(value: Any) -> bool:
@@ -69,4 +69,4 @@ def _fits(value: Any, shape: Any) -> bool:
         )
     if isinstance(shape, list):
         return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-    return isinstance(value, shape)
+    return isinstance(value, shape) and (type(value) not in _NUMBER or abs(value) < 2**63)

@@ -108,7 +108,8 @@ def load_suite(
         if not corpora[-1].questions:
             raise BenchError(f"No question is answered by --corpus {size}; choose a larger one.")
     checksums = {file: checksum(paths[file]) for file in files if file in paths}
-    return Suite(path.stem, tuple(questions), tuple(corpora), checksums)
+    name = path.resolve().parent.name if path.stem == "questions" else path.stem
+    return Suite(name, tuple(questions), tuple(corpora), checksums)
 
 
 def _gives_away(file: Path, questions: Path) -> bool:
@@ -168,10 +169,10 @@ def _with_real_files(
 ) -> list[Question]:
     """Name each file as the library does. A novel `beyond` the chosen sizes is no fault."""
     resolved, faults = [], []
+    known = {"", *beyond, *(book.file for book in books)}
     for question in questions:
         try:
-            is_kept = not question.file or question.file in beyond
-            file = question.file if is_kept else find_work(books, question.file).file
+            file = question.file if question.file in known else find_work(books, question.file).file
             resolved.append(replace(question, file=file))
         except LocationError as error:
             faults.append((question.line, str(error).rstrip(".")))

@@ -13,6 +13,8 @@ from grep_agent.records import Budget, Progress
 if TYPE_CHECKING:
     from grep_agent.bench.log import Run
 
+Each = Annotated[bool, Option("--each", help="Also show the outcome of each question.")]
+
 
 def bench(
     runs: Annotated[int, Option(min=1, metavar="N", help="Repeats of each question.")] = 5,
@@ -52,6 +54,7 @@ def bench(
     max_seconds: options.MaxSeconds = 0,
     texts: options.Texts = None,
     all_files: options.AllFiles = False,
+    each: Each = False,
     as_json: options.AsJson = False,
 ) -> int:
     """Ask questions with known answers, and score them. The same command resumes a run.
@@ -89,7 +92,7 @@ def bench(
             replays=tuple(replay or ()),
         )
         run = run_bench(plan, out, jobs, _with_every_answer(progress), notify)
-    return _publish([run], run.folder, as_json, is_new=True)
+    return _publish([run], run.folder, as_json, each, is_new=True)
 
 
 def report(
@@ -100,6 +103,7 @@ def report(
     figures_only: Annotated[
         bool, Option("--figures-only", help="Leave out traces and questions, for publishing.")
     ] = False,
+    each: Each = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Score runs again with no model, and write their tables as Markdown and HTML.
@@ -111,7 +115,7 @@ def report(
     from grep_agent.bench.log import read_run
 
     runs = [read_run(folder) for folder in dict.fromkeys(run_folders)]
-    _publish(runs, out or run_folders[0], as_json, with_traces=not figures_only)
+    _publish(runs, out or run_folders[0], as_json, each, with_traces=not figures_only)
 
 
 def _with_every_answer(progress: Progress) -> Progress:
@@ -128,14 +132,19 @@ def _with_every_answer(progress: Progress) -> Progress:
 
 
 def _publish(
-    runs: list["Run"], folder: Path, as_json: bool, with_traces: bool = True, is_new: bool = False
+    runs: list["Run"],
+    folder: Path,
+    as_json: bool,
+    each: bool,
+    with_traces: bool = True,
+    is_new: bool = False,
 ) -> int:
     from grep_agent.bench.report import build_report, write_report
-    from grep_agent.cli.tables import show_table
+    from grep_agent.cli.tables import show_answers, show_table
 
     built = build_report(runs)
     page = write_report(built, folder, with_traces)
-    document, errors = built.as_json() | {"folder": str(folder)}, built.errors()
+    document, errors = built.as_json(each) | {"folder": str(folder)}, built.errors()
     for run in filter(lambda run: run.damaged, runs):
         notify(f"{run.folder}: {run.damaged} damaged lines of answers.jsonl were passed over.")
     if is_new and built.is_failed():
@@ -148,7 +157,9 @@ def _publish(
     if as_json:
         print_json(document)
     else:
-        for table in built.tables:
+        for group in built.groups if each else ():
+            show_answers(group)
+        for table in built.tables():
             show_table(table)
     if errors:
         notify(

@@ -101,7 +101,7 @@ def test_other_settings_or_texts_in_the_same_folder_are_refused(cli, arguments, 
 
 
 def test_the_page_keeps_text_as_text_and_can_leave_traces_out(cli, arguments, tmp_path):
-    assert "Accuracy by library size" in cli(*arguments).stdout
+    assert "4 (100%)" in cli(*arguments).stdout
     page = (tmp_path / "run/report.html").read_text()
     assert "&lt;b&gt;king" in page
     assert "<b>king" not in page

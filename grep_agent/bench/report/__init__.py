@@ -1,15 +1,15 @@
 """Rebuild tables and plots from run folders, scoring every answer again."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 from grep_agent.bench.log import Run
-from grep_agent.bench.report import page, plots
-from grep_agent.bench.report.groups import Group, groups_of
-from grep_agent.bench.report.tables import Table, runs_table, tables_of
+from grep_agent.bench.report import document, page, plots
+from grep_agent.bench.report.comparing import partings
+from grep_agent.bench.report.groups import Group, groups_of, pools_of
+from grep_agent.bench.report.table import Table
+from grep_agent.bench.report.tables import questions_table, runs_table, tables_of, totals_of
 from grep_agent.errors import BenchError
 from grep_agent.model.protocol import Json
 from grep_agent.untrusted import for_markdown
@@ -18,7 +18,10 @@ from grep_agent.untrusted import for_markdown
 @dataclass(frozen=True)
 class Report:
     groups: list[Group]
-    tables: list[Table]
+    pools: list[Group]
+
+    def tables(self) -> list[Table]:
+        return tables_of(self.groups, self.pools)
 
     def errors(self) -> list[str]:
         answers = (each for group in self.groups for each in group.answers)
@@ -36,13 +39,17 @@ class Report:
         )
         return not has_reply and bool(stops & {"error", "time"})
 
-    def as_json(self) -> Json:
-        return {"results": [_result(group) for group in self.groups]}
+    def as_json(self, with_each: bool = False) -> Json:
+        return {
+            "results": [document.result_of(group, with_each) for group in self.groups],
+            "pooled": list(map(document.pool_of, self.pools)),
+            "partings": list(map(vars, partings(self.groups))),
+        }
 
 
 def build_report(runs: Sequence[Run]) -> Report:
     groups = groups_of(runs)
-    return Report(groups, tables_of(groups))
+    return Report(groups, pools_of(groups))
 
 
 def write_report(report: Report, folder: Path, with_traces: bool) -> Path:
@@ -51,7 +58,10 @@ def write_report(report: Report, folder: Path, with_traces: bool) -> Path:
         "accuracy-by-size.svg": plots.by_size(report.groups),
         "accuracy-by-tokens.svg": plots.by_tokens(report.groups),
     }
-    tables = [*report.tables, runs_table(report.groups)]
+    totals = totals_of(report.groups, report.pools)
+    if curve := plots.right_against_wrong(totals):
+        drawn = {"right-against-wrong.svg": curve} | drawn
+    tables = [*report.tables(), questions_table(totals), runs_table(report.groups)]
     first, *others = map(_markdown, tables)
     images = " ".join(f"![{name[:-4].replace('-', ' ')}]({name})" for name in drawn)
     files = drawn | {
@@ -68,38 +78,6 @@ def write_report(report: Report, folder: Path, with_traces: bool) -> Path:
             "run grep-agent report with another --out."
         ) from None
     return folder / "report.html"
-
-
-def _result(group: Group) -> Json:
-    settings = group.run.settings
-    return {
-        "suite": settings["suite"],
-        "strategy": settings["strategy"],
-        "corpus": group.corpus,
-        "search": bool(settings["search"]),
-        "model": settings["model"],
-        "profile": settings.get("profile"),
-        **_figures(group),
-        "kinds": {kind: _figures(part) for kind, part in group.by_kind().items() if kind},
-    }
-
-
-def _figures(group: Group) -> Json:
-    estimate, fresh, seconds = group.accuracy(), group.fresh_tokens(), group.seconds()
-    return {
-        "answers": len(group.answers),
-        "correct": group.count("correct"),
-        "wrong": group.count("wrong"),
-        "not_found": group.count("not_found"),
-        "errors": group.count("error"),
-        "seen": sum(each.score.seen for each in group.answers),
-        "replayed": sum(each.is_replayed for each in group.answers),
-        "accuracy": estimate and estimate.value,
-        "interval": estimate and [estimate.low, estimate.high],
-        "median_fresh_tokens": median(fresh) if fresh else None,
-        "median_seconds": median(seconds) if seconds else None,
-        "failures": Counter(each.score.failure for each in group.answers if each.score.failure),
-    }
 
 
 def _markdown(table: Table) -> str:

@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 
 from grep_agent.bench.report.groups import Graded, Group
-from grep_agent.bench.report.tables import Table
+from grep_agent.bench.report.table import Table
+from grep_agent.bench.score import MARKS
 
-_MARKS = {"correct": "✓", "wrong": "✗", "not_found": "–", "error": "!"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -58,7 +58,7 @@ def _grid(groups: Sequence[Group]) -> str:
             said = escape(each.result["answer"] or each.score.failure or verdict)
             row[column] += (
                 f'<a class="cell {verdict}" id="at-{name}" href="#{name}" title="{said}">'
-                f"{_MARKS[verdict]}</a>"
+                f"{MARKS[verdict]}</a>"
             )
             traces.append(_trace(name, group, each))
     rows = ["<tr><th>" + "".join(f"<th>{escape(group.label)}" for group in groups)]
@@ -75,22 +75,26 @@ def _trace(name: str, group: Group, graded: Graded) -> str:
     result, usage = graded.result, graded.result["usage"]
     facts = {
         "Run": f"{group.label}, repeat {graded.repeat}, seed {graded.seed}",
-        "Accepted": "; ".join(graded.question.answers) or "declining",
+        "Accepted": graded.question.accepted,
         "Answer": result["answer"] or result.get("error") or f"not found ({result['stop']})",
+        "Guess": (result.get("guess") or {}).get("answer"),
+        "Confidence": None if result.get("confidence") is None else f"{result['confidence']:.2f}",
         "Verdict": ", ".join(filter(None, (graded.score.verdict, graded.score.failure))),
-        "Cost": f"{usage['tokens_read']:,} tokens read, {usage['seconds']:.0f} s",
+        "Lost in": graded.lost_in,
+        "Cost": f"{usage['tokens_read']:,} tokens read, "
+        + ("replayed" if graded.is_replayed else f"{usage['seconds']:.0f} s"),
     }
     parts = [
         f'<a class="close" href="#at-{name}">Close</a><h2>{escape(graded.question.question)}</h2>'
     ]
-    parts += (f"<p><b>{label}</b> {escape(value)}</p>" for label, value in facts.items())
+    parts += (f"<p><b>{label}</b> {escape(value)}</p>" for label, value in facts.items() if value)
     for cited in result["citations"]:
         where = f"{cited['file']}, chapter {cited['chapter']}, paragraph {cited['paragraph']}"
         parts.append(
             f"<blockquote>{escape(cited['quote'])}<br><small>{escape(where)}</small></blockquote>"
         )
-    for step in result["steps"]:
+    for number, step in enumerate(result["steps"], 1):
         arguments = json.dumps(step["arguments"], ensure_ascii=False) if step["arguments"] else ""
-        heading = escape(f"{step['kind']} · {step['name']} {arguments}")
+        heading = escape(f"{number}. {step['kind']} · {step['name']} {arguments}")
         parts.append(f"<h3>{heading}</h3><pre>{escape(step['text'] or step['summary'])}</pre>")
     return f'<section class="trace" id="{name}">{"".join(parts)}</section>'

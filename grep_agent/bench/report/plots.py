@@ -1,4 +1,4 @@
-"""The two plots, as SVG that needs no script, font or library."""
+"""The plots, as SVG that needs no script, font or library."""
 
 import math
 import statistics
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+from grep_agent.bench.calibration import at_lines
 from grep_agent.bench.report import study
 from grep_agent.bench.report.groups import Group
 
@@ -76,6 +77,26 @@ def by_tokens(groups: Sequence[Group]) -> str:
     return _draw("Accuracy against tokens", axis, ticks, series, joined=False)
 
 
+def right_against_wrong(groups: Sequence[Group]) -> str | None:
+    """None where no answer has a confidence."""
+    curves = {group.label: lines for group in groups if (lines := at_lines(group.trials()))}
+    if not curves:
+        return None
+    worst = max(at.wrong / at.total for lines in curves.values() for at in lines)
+    step = 5 if worst < 0.3 else 10 if worst < 0.6 else 20
+    most = (math.floor(worst * 110 / step) + 1) * step
+    series = {
+        label: [
+            Point(at.wrong / at.total * 100 / most, at.correct / at.total, note=f"{at.line:g}")
+            for at in reversed(lines)
+        ]
+        for label, lines in curves.items()
+    }
+    ticks = [(percent / most, f"{percent}%") for percent in range(0, min(most, 100) + 1, step)]
+    axis = "wrong, and shown as answered (beside each point, the line)"
+    return _draw("Correct against wrong, as the line moves", axis, ticks, series, joined=True)
+
+
 def _draw(
     title: str,
     axis: str,
@@ -136,7 +157,7 @@ def _notes(points: Sequence[Point]) -> list[str]:
         near = (at for at in labels if math.dist(at, (x, y)) < _NOTE_SIZE)
         labels.setdefault(next(near, (x, y)), []).append(point.note)
     return [
-        _text(x + 9, y + 4, ", ".join(dict.fromkeys(notes)), f'font-size="{_NOTE_SIZE}"')
+        _text(x + 6, y + 14, ", ".join(dict.fromkeys(notes)), f'font-size="{_NOTE_SIZE}"')
         for (x, y), notes in labels.items()
     ]
 

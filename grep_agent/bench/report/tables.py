@@ -1,41 +1,44 @@
-"""The report's tables, as plain cells that a terminal, Markdown and HTML can all show."""
+"""The report's tables."""
 
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations
 
-from grep_agent.bench.report import study
+from grep_agent.bench.candidates import STAGES
+from grep_agent.bench.report import comparing, confidence, study
 from grep_agent.bench.report.groups import Group
+from grep_agent.bench.report.table import Row, Table, share
 from grep_agent.bench.score import FAILURES
-from grep_agent.bench.stats import Estimate, paired_difference, slowest_tenth
+from grep_agent.bench.stats import Estimate, slowest_tenth
 
-Row = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Table:
-    """The first `labels` columns are words, and the others figures."""
-
-    title: str
-    columns: Row
-    rows: tuple[Row, ...]
-    note: str = ""
-    labels: int = 1
+_LINES_NOTE = (
+    "Each answer or guess is shown if its confidence reaches the line. Another line also changes "
+    "how far the agent reads: --replay with --min-confidence gives the exact figures."
+)
 
 
-def tables_of(groups: Sequence[Group]) -> list[Table]:
+def tables_of(groups: Sequence[Group], pools: Sequence[Group]) -> list[Table]:
+    totals = totals_of(groups, pools)
+    trials = {group.label: group.trials() for group in totals}
     tables = [
-        _by_question(groups),
+        _results([*groups, *pools]),
+        _by_size(groups),
+        comparing.differences_table(groups),
+        comparing.partings_table(groups),
         _by_kind(groups),
-        _failures(groups),
-        _costs(groups),
-        _differences(groups),
-        _verdicts(groups),
-        _accuracy(groups),
+        _losses([*groups, *pools]),
+        _failures(totals),
+        confidence.lines_table(trials, _LINES_NOTE),
+        confidence.bands_table(trials),
+        _costs([*groups, *pools]),
     ]
-    return [table for table in reversed(tables) if table.rows]
+    return [table for table in tables if table.rows]
+
+
+def totals_of(groups: Sequence[Group], pools: Sequence[Group]) -> list[Group]:
+    """The pools, in place of their members."""
+    pooled = {id(member) for pool in pools for member in pool.members}
+    return [*(group for group in groups if id(group) not in pooled), *pools]
 
 
 def runs_table(groups: Sequence[Group]) -> Table:
@@ -63,55 +66,58 @@ def runs_table(groups: Sequence[Group]) -> Table:
     return Table("Runs", columns, tuple(rows), labels=len(columns))
 
 
-def _accuracy(groups: Sequence[Group]) -> Table:
+def _results(groups: Sequence[Group]) -> Table:
+    rows = []
+    for group in groups:
+        done, judged, estimate = len(group.answers), len(group.judged), group.accuracy()
+        rows.append(
+            (
+                group.label,
+                str(done) if done == group.planned else f"{done} of {group.planned}",
+                share(group.count("correct"), judged),
+                f"{estimate.low:.0%} to {estimate.high:.0%}" if estimate else "-",
+                share(group.count("wrong"), judged),
+                str(group.count("not_found")),
+                str(group.count("error")),
+            )
+        )
+    columns = ("", "answers", "correct", "95% interval", "wrong", "not found", "errors")
+    note = (
+        "Declining an unanswerable question is correct, and a guess is not found. "
+        "Shares leave out errors, and the interval counts questions, not repeats."
+    )
+    return Table("Results", columns, tuple(rows), note)
+
+
+def _by_size(groups: Sequence[Group]) -> Table:
     sizes = study.in_size_order(groups)
     cells = {(group.series, group.corpus): _interval(group.accuracy()) for group in groups}
     rows = [
         (series, *(cells.get((series, size), "") for size in sizes))
         for series in dict.fromkeys(group.series for group in groups)
     ]
-    note = "In brackets, a 95% interval that counts questions, not repeats. Errors are left out."
+    note = ""
     if study.applies_to(groups):
         for name, shares in study.ACCURACY.items():
             rows.append(
                 (name, *(f"{shares[size]:.0%}" if size in shares else "" for size in sizes))
             )
-        note += f" {study.NOTE}"
+        note = study.NOTE
+    elif len(rows) == len(cells):  # no run has two sizes, so the results have said it all
+        rows = []
     return Table("Accuracy by library size", ("", *map(str, sizes)), tuple(rows), note)
 
 
-def _verdicts(groups: Sequence[Group]) -> Table:
-    rows = []
-    for group in groups:
-        done = len(group.answers)
-        answerable = [each for each in group.judged if each.question.answers]
-        answerable = [each for each in answerable if not each.question.yes_or_no]
-        rows.append(
-            (
-                group.label,
-                str(done) if done == group.planned else f"{done} of {group.planned}",
-                *(str(group.count(each)) for each in ("correct", "wrong", "not_found", "error")),
-                f"{sum(each.score.seen for each in answerable)}/{len(answerable)}",
-                str(sum(each.is_replayed for each in group.answers)),
-            )
-        )
-    columns = ("", "answers", "correct", "wrong", "not found", "errors", "passage seen", "replayed")
-    return Table("Verdicts", columns, tuple(rows))
-
-
-def _differences(groups: Sequence[Group]) -> Table:
-    rows = []
-    for first, second in combinations(groups, 2):
-        difference = paired_difference(first.by_question(), second.by_question())
-        if first.corpus == second.corpus and difference:
-            points = [
-                f"{share * 100:+.0f}"
-                for share in (difference.value, difference.low, difference.high)
-            ]
-            pair = f"{second.series} less {first.series}, on {first.corpus}"
-            rows.append((pair, str(difference.questions), "{} ({} to {})".format(*points)))
-    note = "In points, question by question. An interval that includes 0 may be noise."
-    return Table("Paired differences", ("", "questions", "difference"), tuple(rows), note)
+def _losses(groups: Sequence[Group]) -> Table:
+    counts = [Counter(each.lost_in for each in group.answers) for group in groups]
+    stages = [stage for stage in STAGES if any(count[stage] for count in counts)]
+    rows = (
+        (group.label, *(str(count[stage]) for stage in stages))
+        for group, count in zip(groups, counts, strict=True)
+        if stages
+    )
+    note = " ".join(f"{stage.capitalize()}: {STAGES[stage]}." for stage in stages)
+    return Table("Where answers are lost", ("", *stages), tuple(rows), note)
 
 
 def _costs(groups: Sequence[Group]) -> Table:
@@ -127,14 +133,15 @@ def _costs(groups: Sequence[Group]) -> Table:
                 _spread(group.fresh_tokens()),
                 _spread(group.usage("tokens_written")),
                 _spread(group.seconds()),
+                str(sum(each.is_replayed for each in group.answers)),
             )
         )
     if rows and study.applies_to(groups):
         rows += [
-            (f"{name} on 33", "", f"{read:,}", *[""] * 4)
+            (f"{name} on 33", "", f"{read:,}", *[""] * 5)
             for name, read in study.TOKENS_READ_ON_33.items()
         ]
-    columns = ("", "tool calls", "tokens read", "cached", "fresh", "written", "seconds")
+    columns = ("", "tool calls", "tokens read", "cached", "fresh", "written", "seconds", "replayed")
     note = (
         "Median / slowest tenth. Tokens read add up the prompts of all calls. The cache columns "
         "and the seconds are from each question's first repeat, as later ones can reuse its prompt."
@@ -168,15 +175,15 @@ def _by_kind(groups: Sequence[Group]) -> Table:
     return Table("By kind", columns, tuple(rows), labels=len(labels))
 
 
-def _by_question(groups: Sequence[Group]) -> Table:
-    verdicts: dict[str, list[list[str]]] = {}
+def questions_table(groups: Sequence[Group]) -> Table:
+    verdicts: dict[tuple[str, str], list[list[str]]] = {}
     for column, group in enumerate(groups):
         for each in group.judged:
-            row = verdicts.setdefault(each.question.id, [[] for _ in groups])
+            row = verdicts.setdefault((each.question.id, each.key), [[] for _ in groups])
             row[column].append(each.score.verdict)
     rows = [
         (name, *(f"{cell.count('correct')}/{len(cell)}" if cell else "" for cell in row))
-        for name, row in verdicts.items()
+        for (name, _), row in verdicts.items()
     ]
     return Table("By question", ("", *(group.label for group in groups)), tuple(rows))
 
