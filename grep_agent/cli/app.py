@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grep_agent.cli import asking, benching, browsing, serving, tabling
+from grep_agent.cli import asking, benching, browsing, fitting, serving, tabling
 
 app = typer.Typer(
     name="grep-agent",
@@ -24,10 +24,12 @@ for _command in (
     browsing.search,
     benching.bench,
     benching.report,
+    fitting.fit,
     serving.doctor,
     serving.mcp,
 ):
     app.command()(_command)
+app.command("import")(fitting.import_questions)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     serving.serve
 )

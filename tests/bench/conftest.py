@@ -1,11 +1,15 @@
 import json
 import signal
 import sys
+from dataclasses import asdict
 from types import SimpleNamespace
 
 import pytest
 
+from grep_agent.bench import log
+from grep_agent.bench.questions import Question
 from grep_agent.cli import main
+from grep_agent.records import Answer
 
 EDITED = {
     "id": "captain",
@@ -61,3 +65,27 @@ def bench(cli, server, texts, tmp_path, reader):
         return cli("bench", *usual, *(["--url", url] if url else []), *arguments)
 
     return run
+
+
+@pytest.fixture
+def make_run(tmp_path):
+    """A run folder from (question, result) pairs, each with only the fields that matter."""
+
+    def make(name, *pairs, **settings):
+        questions = [
+            Question(**{"id": f"{name}{n}", "line": n, "question": f"Secret {n}?"} | fields)
+            for n, (fields, _) in enumerate(pairs, 1)
+        ]
+        usual = {"suite": name, "strategy": "checked", "search": None, "model": "m", "runs": 1}
+        corpora = [{"size": 1, "questions": [question.id for question in questions]}]
+        settings = usual | {"corpora": corpora} | settings
+        run = log.Run(tmp_path / name, settings, {}, {q.id: q for q in questions}, {})
+        with log.open_run(run), (run.folder / log.ANSWERS).open("w") as answers:
+            for question, (_, fields) in zip(questions, pairs, strict=True):
+                status = "answered" if fields.get("answer") else "not_found"
+                result = asdict(Answer(question.question, status, "declined", **fields))
+                row = {"corpus": 1, "question": question.id, "repeat": 1, "seed": 0}
+                print(json.dumps(row | {"result": result}), file=answers)
+        return run.folder
+
+    return make

@@ -69,7 +69,7 @@ def test_jobs_are_in_flight_together(cli, arguments, server):
 
 
 def test_errors_are_counted_apart_and_asked_again(cli, arguments, server):
-    server.script((400, {"error": "no"}), reader)
+    server.script((401, {"error": "no"}), reader)
     assert counts(cli(*arguments, "--json"))[:5] == [4, 3, 0, 0, 1]
     server.requests.clear()
     assert counts(cli(*arguments, "--json"))[:5] == [4, 4, 0, 0, 0]

@@ -1,9 +1,18 @@
-"""The tables of confidence, for a report and for a fit alike. Each takes trials by their label."""
+"""Show what a confidence is worth, in a report and in a fit alike."""
 
 from collections.abc import Mapping, Sequence
 
 from grep_agent.bench.calibration import Trial, at_lines, bands, brier
 from grep_agent.bench.report.table import Row, Table, share
+from grep_agent.model.protocol import Json
+
+
+def figures_of(trials: Sequence[Trial]) -> Json:
+    return {
+        "lines": list(map(vars, at_lines(trials))),
+        "calibration": list(map(vars, bands(trials))),
+        "brier": brier(trials),
+    }
 
 
 def lines_table(trials: Mapping[str, Sequence[Trial]], note: str) -> Table:

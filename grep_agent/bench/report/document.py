@@ -3,8 +3,8 @@
 from collections import Counter
 from statistics import median
 
-from grep_agent.bench.calibration import at_lines, bands, brier
 from grep_agent.bench.candidates import weighed
+from grep_agent.bench.report.confidence import figures_of
 from grep_agent.bench.report.groups import Graded, Group
 from grep_agent.model.protocol import Json
 
@@ -19,7 +19,7 @@ def pool_of(group: Group) -> Json:
 
 
 def _whole(group: Group) -> Json:
-    settings, trials = group.run.settings, group.trials()
+    settings = group.run.settings
     return {
         "strategy": settings["strategy"],
         "search": bool(settings["search"]),
@@ -27,9 +27,7 @@ def _whole(group: Group) -> Json:
         "profile": settings.get("profile"),
         **_figures(group),
         "kinds": {kind: _figures(part) for kind, part in group.by_kind().items() if kind},
-        "lines": list(map(vars, at_lines(trials))),
-        "calibration": list(map(vars, bands(trials))),
-        "brier": brier(trials),
+        **figures_of(group.trials()),
     }
 
 
