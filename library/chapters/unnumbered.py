@@ -13,6 +13,7 @@ from library.chapters.vocabulary import is_apparatus, is_prologue_or_epilogue, p
 
 _MAX_TITLE_CHARS = 80
 _MIN_STORY_CHARS = 5000
+_MIN_SECTION_CHARS = 40
 _WIDE_GAP = 3
 
 
@@ -39,8 +40,12 @@ def titled_sections(paragraphs: list[Paragraph], sizes: Sizes) -> list[Heading]:
     for has_style, min_body in styles:
         styled = [i for i in titles if has_style(paragraphs[i])]
         bodies = dict(zip(styled, sizes.bodies(styled), strict=True))
-        starts = [i for i in styled if bodies[i] >= min_body and _has_prose(paragraphs, i, bodies)]
-        if len(starts) >= 2 and sizes.between(0, starts[0]) <= sizes.total / 3 + 100:
+        headed = [i for i in styled if bodies[i] and _has_prose(paragraphs, i, bodies)]
+        sure = [i for i in headed if bodies[i] >= min_body]
+        if len(sure) >= 2 and sizes.between(0, sure[0]) <= sizes.total / 3 + 100:
+            # Once the style is known, a short section must not pass for the end of the one above.
+            least = min(min_body, _MIN_SECTION_CHARS)
+            starts = [i for i in headed if i >= sure[0] and bodies[i] >= least]
             return [Heading(paragraphs[i].text.rstrip("=- "), i, i + 1) for i in starts]
     return []
 

@@ -1,6 +1,7 @@
 """Reads EPUB 2 and 3: the spine gives the text, the table of contents the chapters."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -12,6 +13,7 @@ from library.errors import UnreadableFileError
 from library.formats import gutenberg, html
 from library.formats.archive import Archive, Element, resolve, text_of
 from library.formats.encoding import decode
+from library.formats.html.looks import Rules, rules_of
 from library.formats.outline import Entry, apply_outline
 
 _Link = tuple[str, int, str]  # where it points, its level, its label
@@ -28,14 +30,24 @@ def read(path: Path) -> tuple[str, list[Paragraph]]:
         _refuse_drm(archive, spine)
         paragraphs: list[Paragraph] = []
         places: dict[tuple[str, str], int] = {}
+        rules = cache(partial(_rules, archive))
+
+        def linked(page_name: str, link: str) -> Rules:
+            return rules(resolve(page_name, link))
+
         for name in spine:
-            page = html.parse(decode(archive.read(name)))
+            page = html.Page(linked=partial(linked, name))
+            html.parse(decode(archive.read(name)), page)
             for anchor, index in {**page.anchors, "": 0}.items():
                 places[name, anchor] = len(paragraphs) + index
             paragraphs += page.paragraphs
         outline = apply_outline(paragraphs, _entries(archive, items, places))
     title, paragraphs = gutenberg.strip_paragraphs(outline)
     return text_of(package.find("{*}metadata//{*}title")) or title, paragraphs
+
+
+def _rules(archive: Archive, name: str) -> Rules:
+    return rules_of(archive.read(name).decode(errors="replace")) if name in archive else {}
 
 
 def _spine(package: Element, items: dict[str, Element]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from library.chapters import Paragraph
 from library.document import Cells
 from library.formats import limits
-from library.formats.headers import MAX_OPENING_ROWS, find_header
+from library.formats.headers import MAX_OPENING_ROWS, Header, find_header
 from library.formats.lines import one_line
 
 MAX_COLUMNS = 16_384
@@ -59,11 +59,12 @@ def table_paragraphs(
                 del cells[column]
     opening = laid[:MAX_OPENING_ROWS]
     marked = [row.row.is_header for row in opening]
-    titles, end, headers = find_header([row.spread for row in opening], marked, is_data=is_data)
+    header = find_header([row.spread for row in opening], marked, is_data=is_data)
+    titles, end = header.start, header.end
     above = [row.paragraph(" | ".join(filter(None, row.values))) for row in laid[:end]]
     section = tuple(filter(None, [caption, *(p.text for p in above[:titles][:2])]))
     above[titles:] = [p._replace(section=section, kind="row") for p in above[titles:]]
-    return [*above, *_body(islice(laid, end, None), headers, section)]
+    return [*above, *_body(islice(laid, end, None), header, section)]
 
 
 def _lay_out(rows: Iterable[Row]) -> Iterator[_Laid]:
@@ -101,10 +102,10 @@ def _placed(
     return [value for _, value, _ in placed], [text for _, _, text in placed]
 
 
-def _body(
-    rows: Iterable[_Laid], headers: tuple[str, ...], section: tuple[str, ...]
-) -> Iterator[Paragraph]:
-    prefixes = [f"{header}: " if header else "" for header in headers]
+def _body(rows: Iterable[_Laid], header: Header, section: tuple[str, ...]) -> Iterator[Paragraph]:
+    headers = header.names
+    prefixes = [f"{name.rstrip(': ')}: " if name else "" for name in header.brief]
+    shared = f" ({header.shared})" if header.shared else ""
     is_named = any(headers)
     group, number, size = "", 0, 0
     for row in rows:
@@ -112,12 +113,13 @@ def _body(
         if is_named and tuple(row.values) == headers:  # repeated, as at the top of each page
             yield row.paragraph(" | ".join(filter(None, headers)))._replace(kind="row")
             continue
-        if is_named and _is_group_label(row, headers):
+        if is_named and _is_group_label(row, header.brief):
             group = first.rstrip(": ")
             yield row.paragraph(first)._replace(section=section, kind="row")
             continue
         if is_named:
-            text = "; ".join([p + v for p, v in zip(prefixes, row.values, strict=True) if v])
+            shown = [(first + shared).lstrip(), *row.values[1:]] if shared else row.values
+            text = "; ".join([p + v for p, v in zip(prefixes, shown, strict=True) if v])
         else:
             text = " | ".join(row.values).strip(" |") if first else " | ".join(row.values)
         size += len(text)
@@ -137,7 +139,7 @@ def _is_group_label(row: _Laid, headers: tuple[str, ...]) -> bool:
     first = row.values[0]
     if not first or len(headers) < 2 or any(row.values[1:]):
         return False
-    return first.endswith(":") or not headers[0] or row.spread[-1] == first
+    return ":" in first[-4:] or not headers[0] or row.spread[-1] == first
 
 
 def _closes(group: str, first_cell: str) -> bool:

@@ -11,6 +11,7 @@ _MAX_HEADER_ROWS = 4
 _AMOUNT = re.compile(r"[^\w]*\d[\d\W]*(?:[a-zA-Z]{1,2})?\W*")
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?\(\w\)|\*+|\^\w)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d(?:\d\d)?")
+_REMARK = re.compile(r"\(.*\)|.*,|[$€£¥].*|(?i:in (thousands|millions|billions)\b.*)")
 _UNIT = re.compile(r"\W*['’]?000s?\W*")
 
 
@@ -18,6 +19,8 @@ class Header(NamedTuple):
     start: int  # the rows above are titles
     end: int
     names: tuple[str, ...]  # all empty where the table has no header
+    shared: str = ""  # what the header says of all the values, such as their unit
+    brief: tuple[str, ...] = ()  # the names without that
 
 
 def find_header(rows: list[list[str]], marked: list[bool], *, is_data: bool) -> Header:
@@ -33,7 +36,7 @@ def find_header(rows: list[list[str]], marked: list[bool], *, is_data: bool) -> 
     end = max(end, start + 1)
     while end < min(len(rows) - 1, start + _MAX_HEADER_ROWS) and _goes_on(rows, start, end):
         end += 1
-    return Header(start, end, _names(rows[start:end]))
+    return _header(rows[start:end], start)
 
 
 def _title_rows(rows: list[list[str]], marked: list[bool]) -> int:
@@ -88,9 +91,28 @@ def _goes_on(rows: list[list[str]], start: int, index: int) -> bool:
     return is_unclear or not row[0] or row[0] == above[0] or (not names[0] and row[0][0] in "($€£")
 
 
+def _header(rows: list[list[str]], start: int) -> Header:
+    lowest = max(reversed(rows), key=lambda row: sum(map(bool, row[1:])))
+    rows = [_spread(row, lowest) for row in rows]
+    names = _names(rows)
+    # A row that says the same of every column is said once for each row, not for each value.
+    alike = [row for row in rows if len({row[c] for c in range(1, len(row)) if names[c]}) == 1]
+    if len(alike) == len(rows):
+        alike = []
+    shared = [max(row[1:]) for row in alike]
+    corner = names[0]
+    if len(names) > 1 and _REMARK.fullmatch(corner):
+        shared, corner = [corner, *shared], ""
+    remark = ", ".join(dict.fromkeys(map(_bare, shared)))
+    brief = (corner, *_names([row for row in rows if row not in alike])[1:])
+    return Header(start, start + len(rows), names, label(remark, MAX_LABEL_CHARS), brief)
+
+
+def _bare(remark: str) -> str:
+    return remark[1:-1] if remark[0] + remark[-1] == "()" else remark.rstrip(",: ")
+
+
 def _names(rows: list[list[str]]) -> tuple[str, ...]:
-    if len(rows) > 1:
-        rows = [*(_spread(row, rows[-1]) for row in rows[:-1]), rows[-1]]
     return tuple(label(_joined(column), MAX_LABEL_CHARS) for column in zip(*rows, strict=True))
 
 
@@ -107,10 +129,15 @@ def _spread(row: list[str], lowest: list[str]) -> list[str]:
         for column, group in zip(filled, groups, strict=True):
             for member in group:
                 spread[member] = row[column]
-    else:
+    elif _repeats(lowest):
         for column in columns[1:]:
             spread[column] = row[column] or (spread[column - 1] if column > 1 else "")
     return spread
+
+
+def _repeats(row: list[str]) -> bool:
+    names = list(filter(None, row[1:]))
+    return len(set(names)) < len(names)
 
 
 def _joined(column: tuple[str, ...]) -> str:

@@ -38,7 +38,7 @@ def test_markdown_gives_text_without_markup_and_with_lines(load):
         (8, "wicks"),
         (11, "# no heading"),
         (14, "name | port"),
-        (16, "Orr | Leith"),
+        (16, "name: Orr; port: Leith"),
         (18, "Boxed."),
         (20, "[^1]: Ibid."),
     ]
