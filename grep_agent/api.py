@@ -1,25 +1,11 @@
-"""Ask a question from Python. The command line and the bench come through here too."""
+"""Ask one question from Python."""
 
 from collections.abc import Callable, Iterable, Sequence
 
-from grep_agent.errors import AgentError
-from grep_agent.loop import Inquiry
 from grep_agent.model.function import ModelFunction
-from grep_agent.model.opening import open_model
-from grep_agent.model.protocol import Model
-from grep_agent.records import Answer, Budget, Step, no_progress
-from grep_agent.search import prepared_search
-from grep_agent.strategies import STRATEGIES, Strategy
-from grep_agent.tools.helped import HelpedToolbox
-from grep_agent.tools.study import StudyToolbox
-from grep_agent.tools.toolbox import Search
-from grep_agent.untrusted import encodable
-from library import FolderError, Shelf
-from library.functions import Folder, open_shelf
-from library.language import words
-from library.shelf import scan
-
-MAX_QUESTION_CHARS = 2000
+from grep_agent.records import Answer, Budget, Step
+from grep_agent.session import Session
+from library.inner import Folder
 
 
 def ask(
@@ -34,6 +20,9 @@ def ask(
     budget: Budget | None = None,
     seed: int | None = None,
     on_step: Callable[[Step], None] | None = None,
+    tools: Sequence[Callable[..., object]] = (),
+    profile: str | None = None,
+    min_confidence: float | None = None,
 ) -> Answer:
     """Answer from the texts in `folder`, or say that they do not.
 
@@ -43,52 +32,15 @@ def ask(
     A bad argument, or an engine that will not start, raises LibraryError or AgentError. A fault
     while answering comes back as an Answer whose status is "error".
     """
-    if strategy not in ("checked", "plain"):
-        raise AgentError(f'There is no strategy "{strategy}"; choose checked or plain.')
-    shelf = open_shelf(folder)
-    names = (works,) if isinstance(works, str) else tuple(works)
-    check_askable(shelf, question, names)
-    hybrid = prepared_search([shelf], names, no_progress) if search else None
-    with open_model(url, model) as opened:
-        chosen = STRATEGIES[strategy]
-        return answer_question(
-            question, shelf, opened, chosen, names, budget or Budget(), seed, hybrid, on_step
+    with Session(
+        folder, url=url, model=model, profile=profile, search=search, min_confidence=min_confidence
+    ) as session:
+        return session.ask(
+            question,
+            works=works,
+            strategy=strategy,
+            tools=tools,
+            budget=budget,
+            seed=seed,
+            on_step=on_step,
         )
-
-
-def check_askable(shelf: Shelf, question: str | None, works: Sequence[str]) -> None:
-    """Find the user's mistakes before a model is loaded, or even downloaded."""
-    if question is not None and not words(question):
-        raise AgentError("The question is empty; write it in quotes after ask.")
-    if question is not None and len(question) > MAX_QUESTION_CHARS:
-        raise AgentError(f"The question is over {MAX_QUESTION_CHARS} characters; shorten it.")
-    catalog = scan(shelf)
-    if not catalog.books:
-        cause = (
-            f" ({catalog.skipped[0].file}: {catalog.skipped[0].reason})" if catalog.skipped else ""
-        )
-        raise FolderError(
-            f"{shelf.folder} has no readable text{cause}; put books or documents in it, "
-            "or name another folder with --texts."
-        )
-    catalog.select(works)
-
-
-def answer_question(
-    question: str,
-    shelf: Shelf,
-    model: Model,
-    strategy: Strategy,
-    works: Sequence[str],
-    budget: Budget,
-    seed: int | None = None,
-    search: Search | None = None,
-    on_step: Callable[[Step], None] | None = None,
-) -> Answer:
-    question = " ".join(encodable(question).split())
-    toolbox = StudyToolbox if strategy is STRATEGIES["plain"] else HelpedToolbox
-    tools = toolbox(shelf, works, search)
-    tools.question = question
-    return Inquiry(question, model, tools, budget, seed, on_step or (lambda step: None)).run(
-        strategy
-    )

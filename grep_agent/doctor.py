@@ -10,11 +10,11 @@ from typing import Literal
 
 import library
 from grep_agent import prompts
-from grep_agent.api import check_askable
 from grep_agent.errors import AgentError, DeadlineError
 from grep_agent.model.client import Client
 from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner, Model, Reply, Request
+from grep_agent.session import check_askable
 from grep_agent.tools.schema import describe
 from grep_agent.tools.toolbox import Toolbox, counted
 from library import LibraryError, Shelf

@@ -1,5 +1,7 @@
 """The agent's errors. Each message gives the cause and the remedy."""
 
+from typing import Literal
+
 
 class AgentError(Exception):
     """The base of every error that grep_agent raises."""
@@ -19,6 +21,13 @@ class OutputSpentError(ModelError):
 
 class DeadlineError(AgentError):
     """The question's time ran out while the model was working."""
+
+
+class BudgetSpentError(AgentError):
+    """The question may make no more tool calls, or its prompt no longer fits."""
+
+    def __init__(self, stop: Literal["calls", "tokens"]) -> None:
+        self.stop = stop
 
 
 class CancelledError(AgentError):

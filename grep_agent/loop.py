@@ -2,12 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grep_agent import prompts
 from grep_agent.errors import (
-    AgentError,
+    BudgetSpentError,
     CancelledError,
     DeadlineError,
     ModelError,
@@ -15,50 +16,39 @@ from grep_agent.errors import (
     PromptTooLongError,
 )
 from grep_agent.model.conversation import Conversation
-from grep_agent.model.protocol import Model, Reply, Request
-from grep_agent.records import Answer, Budget, Finding, Status, Step, Stop, Usage
-from grep_agent.tools.toolbox import Toolbox
+from grep_agent.model.protocol import Call, Json, Manner, Model, Reply, Request
+from grep_agent.model.transport import left_s, within
+from grep_agent.records import Answer, Budget, Finding, Status, Step, Usage
 from library import LibraryError
 
 _ATTEMPTS = 3
-
-
-class _BudgetSpentError(AgentError):
-    def __init__(self, stop: Stop) -> None:
-        self.stop: Stop = stop
+_TASK_HEAT = 0.1  # the likeliest reply is the best, but a bench's repeats must be samples
 
 
 class Inquiry:
-    """One question in progress. A strategy decides what to say, and what to make of a reply."""
+    """The budget, steps and usage of one question. A strategy decides what to say to the model."""
 
     def __init__(
         self,
-        question: str,
         model: Model,
-        tools: Toolbox,
         budget: Budget,
         seed: int | None,
         on_step: Callable[[Step], None],
         cancel: threading.Event | None = None,
     ) -> None:
-        self._cancel = cancel
-        self.question = question
-        self.model = model
-        self.tools = tools
-        self.budget = budget
-        self.usage = Usage()
-        self._seed = seed
-        self._on_step = on_step
+        self.model, self.budget, self.usage = model, budget, Usage()
+        self._seed, self._on_step, self._cancel = seed, on_step, cancel
         self._steps: list[Step] = []
         self._started = time.monotonic()
         self._deadline = self._started + budget.seconds if budget.seconds else None
 
-    def run(self, strategy: Callable[["Inquiry"], Finding]) -> Answer:
+    def run(self, question: str, strategy: Callable[[], Finding]) -> Answer:
         """A fault is never passed off as "not found"."""
         error = None
         try:
-            finding = strategy(self)
-        except _BudgetSpentError as spent:
+            with within(self._deadline, self._cancel):
+                finding = strategy()
+        except BudgetSpentError as spent:
             finding = Finding(spent.stop)
         except DeadlineError:
             finding = Finding("time")
@@ -68,40 +58,38 @@ class Inquiry:
             finding = Finding("output" if isinstance(fault, OutputSpentError) else "error")
             error = str(fault)
         status: Status = "error" if error else "answered" if finding.answer else "not_found"
-        return Answer(
-            question=self.question,
-            status=status,
-            steps=tuple(self._steps),
-            usage=replace(self.usage, seconds=round(time.monotonic() - self._started, 3)),
-            skipped=self.tools.skipped,
-            error=error,
-            **vars(finding),
-        )
+        usage = replace(self.usage, seconds=round(time.monotonic() - self._started, 3))
+        steps = tuple(self._steps)
+        return Answer(question, status, steps=steps, usage=usage, error=error, **vars(finding))
 
-    def converse(self, conversation: Conversation) -> Reply:
+    def converse(self, conversation: Conversation, run_tool: Callable[[Call], Step]) -> Reply:
         """Let the model call tools until it replies in words."""
         while True:
             if self.usage.tool_calls >= self.budget.tool_calls and conversation.tools:
                 conversation.tools = ()  # its last turn is for an answer
                 conversation.add("user", prompts.LAST_TURN + conversation.reminder)
-            reply = self.consult(conversation)
+            reply = self._consult(conversation)
             if not reply.calls:
                 conversation.add("assistant", reply.text)
                 return reply
             for call in reply.calls[: max(self.budget.tool_calls - self.usage.tool_calls, 1)]:
-                result = self.use(lambda: self.tools.run(call))  # noqa: B023 - called at once
+                result = self.use(partial(run_tool, call))
                 conversation.add_call(call, result + conversation.reminder)
+
+    def do_task(self, task: Sequence[Json], text: str, max_tokens: int) -> Reply:
+        """A short task, in a conversation of its own. `text` must be safe for a prompt already."""
+        return self._consult(Conversation(task, text, Manner(_TASK_HEAT, max_tokens, odds=True)))
 
     def use(self, tool: Callable[[], Step]) -> str:
         """Run a tool within the budget, whether the model or the strategy called it."""
         if self.usage.tool_calls >= self.budget.tool_calls:
-            raise _BudgetSpentError("calls")
+            raise BudgetSpentError("calls")
         step = tool()
         self.usage += Usage(tool_calls=1)
         self.note(step)
         return step.text
 
-    def consult(self, conversation: Conversation) -> Reply:
+    def _consult(self, conversation: Conversation) -> Reply:
         """One usable reply. After a long prompt or an empty reply, change something and retry."""
         manner = conversation.manner
         window = self.model.window()
@@ -152,17 +140,14 @@ class Inquiry:
 
     def _fit(self, conversation: Conversation, window: int | None) -> int:
         """Make the prompt fit the budget and the window, and say how long the reply may be."""
-        if self._cancel and self._cancel.is_set():
-            raise CancelledError
-        if self._deadline and time.monotonic() > self._deadline:
-            raise _BudgetSpentError("time")
+        left_s()  # raises if it is time to stop
         output = self.budget.output_tokens
         if window := min(filter(None, (window, conversation.window)), default=None):
             if not conversation.shorten_to(window - min(output, window // 4)):
-                raise _BudgetSpentError("tokens")
+                raise BudgetSpentError("tokens")
             output = min(output, window - conversation.tokens())
         if conversation.tokens() > self.budget.prompt_tokens:
-            raise _BudgetSpentError("tokens")
+            raise BudgetSpentError("tokens")
         return output
 
     def _complete(self, request: Request) -> Reply:

@@ -17,6 +17,10 @@ _WITHOUT_ANSWER = {
 }
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def outcome(answer: Answer) -> tuple[str, str]:
     """A headline and a sentence, for a question that has no answer."""
     if answer.guess and answer.stop == "unsupported":

@@ -46,6 +46,7 @@ def _clean_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name in ("TEXTS", "URL", "MODEL", "API_KEY", "EMBEDDER", "RERANKER"):
         monkeypatch.delenv(f"GREP_AGENT_{name}", raising=False)
+    monkeypatch.setenv("GREP_AGENT_KEEP", "0")
     monkeypatch.setattr("grep_agent.model.client.RETRY_DELAYS_S", (0, 0, 0))
 
 

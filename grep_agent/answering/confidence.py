@@ -3,9 +3,11 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+
+from grep_agent.errors import AgentError
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by `grep-agent fit`
 Signals = Mapping[str, float]
@@ -24,6 +26,13 @@ class Scales:
         weights = self.fits[fit_for(signals)]
         total = weights["bias"] + sum(weights.get(name, 0) * x for name, x in signals.items())
         return round(1 / (1 + math.exp(-total)), 3)
+
+
+def scales_with(line: float | None) -> Scales:
+    """The shipped weights, with the user's line if there is one."""
+    if line is not None and not 0 <= line <= 1:
+        raise AgentError(f"The least confidence is {line}; give a number from 0 to 1.")
+    return shipped_scales() if line is None else replace(shipped_scales(), line=line)
 
 
 @cache

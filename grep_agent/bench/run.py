@@ -139,6 +139,7 @@ def _wanted_run(
 def _session(plan: Plan, corpus: Corpus, model: Model, progress: Progress) -> Session:
     session = Session(
         corpus.shelf,
+        url=plan.url,
         profile=plan.profile,
         search=plan.search,
         min_confidence=plan.min_confidence,

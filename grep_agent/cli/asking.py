@@ -1,27 +1,21 @@
 """The commands that put a question to the model."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from grep_agent.cli import options
-from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, skipped_note
-from grep_agent.records import Answer, Budget, Step
-from library import Shelf
+from grep_agent.records import Budget
 
 _EXIT_STATUS = {"answered": 0, "not_found": 1, "error": 2}
 Strategy = Annotated[
-    Literal["checked", "plain"],
+    Literal["checked", "plain", "whole"],
     typer.Option(
-        help="checked holds the answer against the file; plain is the unchecked baseline."
+        help="checked holds the answer against the file. The baselines do not: in plain the model "
+        "greps alone, and whole puts all of the texts in one prompt."
     ),
 ]
-# From a question, its scope and the answer before it.
-Asker = Callable[[str, Sequence[str], Answer | None], Answer]
 
 
 def ask(
@@ -29,13 +23,17 @@ def ask(
     scope: options.Works = None,
     use_search: options.UseSearch = False,
     strategy: Strategy = "checked",
+    profile: options.Profile = None,
+    min_confidence: options.MinConfidence = None,
     url: options.Url = None,
     model: options.ModelName = None,
     max_calls: options.MaxCalls = Budget.tool_calls,
     max_prompt_tokens: options.MaxPromptTokens = Budget.prompt_tokens,
     max_output_tokens: options.MaxOutputTokens = Budget.output_tokens,
     max_seconds: options.MaxSeconds = Budget.seconds or 0,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    globs: options.Globs = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Answer a question with the passage that says so.
@@ -43,9 +41,11 @@ def ask(
     \b
     Examples:
       grep-agent ask "Who built the Patient Margaret?"
+      grep-agent ask "can I carry over unused leave?" --texts ~/Work --work handbook
       grep-agent ask "Qui a bâti le phare ?" --url http://localhost:11434 --model qwen3:8b
     """
-    from grep_agent.cli.answers import show_answer
+    from grep_agent.cli.answers import ask_aloud, show_answer
+    from grep_agent.session import Session
 
     budget = Budget(
         tool_calls=max_calls,
@@ -53,9 +53,20 @@ def ask(
         output_tokens=max_output_tokens,
         seconds=max_seconds or None,
     )
-    works = scope or ()
-    with _ready(texts, question, works, url, model, use_search, strategy, budget) as (_, asker):
-        answer = asker(question, works, None)
+    with (
+        progress_bars() as progress,
+        Session(
+            open_texts(texts, progress, globs, all_files),
+            url=url,
+            model=model,
+            profile=profile,
+            search=use_search,
+            min_confidence=min_confidence,
+            progress=progress,
+            notify=notify,
+        ) as session,
+    ):
+        answer = ask_aloud(session, progress, question, scope or (), budget, strategy=strategy)
     if as_json:
         print_json(
             {name: value for name, value in vars(answer).items() if name != "error" or value}
@@ -70,10 +81,14 @@ def ask(
 def chat(
     scope: options.Works = None,
     use_search: options.UseSearch = False,
+    profile: options.Profile = None,
+    min_confidence: options.MinConfidence = None,
     url: options.Url = None,
     model: options.ModelName = None,
     max_seconds: options.MaxSeconds = Budget.seconds or 0,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    globs: options.Globs = None,
+    all_files: options.AllFiles = False,
 ) -> None:
     """Ask questions and follow-ups, with the model loaded once.
 
@@ -82,51 +97,20 @@ def chat(
       grep-agent chat --texts ~/Books
     """
     from grep_agent.cli.chat import Chat
+    from grep_agent.session import Session, check_askable
 
-    budget = Budget(seconds=max_seconds or None)
-    with _ready(texts, None, scope or (), url, model, use_search, "checked", budget) as (
-        shelf,
-        asker,
+    with (
+        progress_bars() as progress,
+        Session(
+            open_texts(texts, progress, globs, all_files),
+            url=url,
+            model=model,
+            profile=profile,
+            search=use_search,
+            min_confidence=min_confidence,
+            progress=progress,
+            notify=notify,
+        ) as session,
     ):
-        Chat(shelf, asker, scope or ()).run()
-
-
-@contextlib.contextmanager
-def _ready(
-    texts: Path,
-    first_question: str | None,
-    first_scope: Sequence[str],
-    url: str | None,
-    model: str | None,
-    use_search: bool,
-    strategy: str,
-    budget: Budget,
-) -> Iterator[tuple[Shelf, Asker]]:
-    from grep_agent.api import answer_question, check_askable
-    from grep_agent.cli.answers import show_step
-    from grep_agent.model.opening import open_model
-    from grep_agent.search import prepared_search
-    from grep_agent.strategies import STRATEGIES, following
-
-    with progress_bars() as progress:
-        shelf = open_texts(texts, progress)
-        check_askable(shelf, first_question, first_scope)
-        search = prepared_search([shelf], first_scope, progress) if use_search else None
-        with open_model(url, model, progress, notify) as opened:
-
-            def on_step(step: Step) -> None:
-                show_step(step)
-                progress("Reading", 0, 0)
-
-            def asker(question: str, works: Sequence[str], earlier: Answer | None) -> Answer:
-                check_askable(shelf, question, works)
-                chosen = following(earlier) if earlier else STRATEGIES[strategy]
-                progress("Reading", 0, 0)
-                try:
-                    return answer_question(
-                        question, shelf, opened, chosen, works, budget, None, search, on_step
-                    )
-                finally:
-                    progress("Reading", 1, 1)
-
-            yield shelf, asker
+        check_askable(session.shelf, None, scope or ())
+        Chat(session, progress, scope or (), Budget(seconds=max_seconds or None)).run()

@@ -1,21 +1,21 @@
 """The conversation at the terminal."""
 
 import contextlib
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import library
-from grep_agent.cli.answers import in_reading_order, show_answer, with_marks
-from grep_agent.cli.asking import Asker
+from grep_agent.cli.answers import ask_aloud, show_answer
 from grep_agent.cli.browsing import show_reading
-from grep_agent.cli.output import notify, place, say
+from grep_agent.cli.output import notify, say
 from grep_agent.errors import AgentError
-from grep_agent.records import Answer, Claim
-from grep_agent.untrusted import for_markdown
-from library import LibraryError, Shelf
+from grep_agent.records import Answer, Budget, Progress
+from grep_agent.session import Session
+from grep_agent.wording import as_markdown, in_reading_order
+from library import LibraryError
 from library.cache import cache_folder, make_private_folder
 from library.shelf import scan
 
@@ -31,9 +31,11 @@ _HISTORY_LINES = 1000
 
 
 class Chat:
-    def __init__(self, shelf: Shelf, asker: Asker, scope: Sequence[str]) -> None:
-        self._shelf = shelf
-        self._ask = asker
+    def __init__(
+        self, session: Session, progress: Progress, scope: Sequence[str], budget: Budget
+    ) -> None:
+        self._shelf = session.shelf
+        self._ask = partial(ask_aloud, session, progress, budget=budget)
         self._scope = scope
         self._answers: list[Answer] = []
         self._earlier: Answer | None = None
@@ -48,7 +50,7 @@ class Chat:
         }
 
     def run(self) -> None:
-        notify(f"Ask about {self._shelf.folder}. /help lists the commands.")
+        notify(f"Ask about {self._shelf}. /help lists the commands.")
         with _line_editing():
             while True:
                 try:
@@ -70,7 +72,7 @@ class Chat:
         elif name.startswith("/"):
             raise AgentError(f"There is no command {name}; /help lists them.")
         elif line:
-            answer = self._ask(line, self._scope, self._earlier)
+            answer = self._ask(line, self._scope, after=self._earlier)
             show_answer(answer)
             if not answer.error:
                 self._answers.append(answer)
@@ -83,7 +85,8 @@ class Chat:
         notify(f"Looking in {'; '.join(book.outline.title for book in books) or 'every work'}.")
 
     def _open(self, argument: str) -> None:
-        citations = in_reading_order(self._answers[-1].citations) if self._answers else []
+        last = self._answers[-1] if self._answers else None
+        citations = in_reading_order((last.guess or last).citations) if last else []
         if not citations:
             raise AgentError("The last answer has no citation; ask a question first.")
         number = int(argument) if argument.isdecimal() else 0 if argument else 1
@@ -106,26 +109,13 @@ class Chat:
         path = Path(argument or f"chat-{datetime.now():%Y-%m-%d-%H%M%S}.md").expanduser()
         try:
             with path.open("w" if path in self._saved else "x", encoding="utf-8") as stream:
-                stream.write("\n\n".join(map(_as_markdown, self._answers)) + "\n")
+                stream.write(as_markdown(self._answers))
         except OSError as error:
             raise AgentError(
                 f"{path} was not written ({error.strerror}); give another name."
             ) from None
         self._saved.add(path)
         notify(f"Saved {path}.")
-
-
-def _as_markdown(answer: Answer) -> str:
-    blocks = [f"## {for_markdown(answer.question)}"]
-    claims = [Claim(answer.answer or "Not found.", answer.citations), *filter(None, [answer.rival])]
-    for claim in claims:
-        lead = "Another work says: " if claim is answer.rival else ""
-        blocks.append(lead + for_markdown(with_marks(claim)))
-        for number, c in enumerate(in_reading_order(claim.citations), 1):
-            pieces = place(c.title, c.chapter, c.paragraph, c.file, c.line, c.page)
-            where = re.sub("  +", ", ", "".join(p if isinstance(p, str) else p[0] for p in pieces))
-            blocks.append(f"> {for_markdown(c.quote)}\n>\n> {for_markdown(f'[{number}] {where}')}")
-    return "\n\n".join(blocks)
 
 
 @contextlib.contextmanager

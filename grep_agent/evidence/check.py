@@ -1,37 +1,44 @@
-"""Find the names and numbers of an answer that its passages do not have."""
+"""The faults for which an answer is never shown, however sure the model is of it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
-from grep_agent.languages.numbers import LANGUAGE_CODES, all_in_digits, in_digits, is_number, tokens
-from library.fold import fold
-from library.language import WORD, function_words, language_votes
+from grep_agent.evidence import amounts
+from grep_agent.evidence.polarity import flips_negation
+from grep_agent.languages.numbers import is_number, spelled_in_digits, tokens
+from grep_agent.languages.words import language, same_dates, units_of, verdict_of
+from library.inner import WORD, fold, function_words, words
 
-_YES_OR_NO = frozenset(["yes", "no", "oui", "non", "si", "ja", "nein", "sim", "nao", "да", "нет"])
-_ALTERNATIVES = re.compile(r"\w,? (or|ou|oder|или) \w", re.IGNORECASE)
 _SENTENCE_START = regex.compile(r"(?:^|[.!?…:]\s)[\s\"«“(*-]*$")
+_CODE = re.compile(r"```[\w-]*\n?(.*?)(?:```|\Z)|`([^`\n]+)`|(?<![\w-])(--[a-z][\w-]+)", re.DOTALL)
+_QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|„([^“]+)“')
 _BRIEF_WORDS = 4
 _BRIEF_CHARS = 12
 _STEM_CHARS = 4
 
 
-def is_yes_or_no(answer: str) -> bool:
-    return not _YES_OR_NO.isdisjoint(tokens(answer)[:1])
-
-
+@dataclass(frozen=True)
 class Checker:
-    """Checks the answers to one question. `is_ordinary` knows the library's lower-case words."""
+    """Checks the answers to one question. `is_ordinary` knows the library's lower-case words.
 
-    def __init__(self, question: str, is_ordinary: Callable[[str], bool]) -> None:
-        self._question = question
-        self._is_ordinary = is_ordinary
-        self._asked = set(tokens(question))
+    `languages` are the question's and, if it is another, that of the texts.
+    """
+
+    question: str
+    languages: tuple[str, ...]
+    is_ordinary: Callable[[str], bool]
+
+    @cached_property
+    def _asked(self) -> set[str]:
+        return set(tokens(self.question))
 
     def new_words(self, answer: str) -> list[str]:
         """The words that the answer adds to the question, less its function words."""
-        common = function_words(f"{self._question} {answer}")
+        common = function_words(f"{self.question} {answer}")
         capitalised = {fold(word) for word in regex.findall(r"(?<=\w )\p{Lu}\w+|^\w+\W*$", answer)}
         return [
             word
@@ -43,55 +50,103 @@ class Checker:
         ]
 
     def repeats_question(self, answer: str) -> bool:
-        offers_choice = _ALTERNATIVES.search(self._question)
-        return not (self.new_words(answer) or is_yes_or_no(answer) or offers_choice)
+        alternatives = (language(code).alternatives for code in self.languages)
+        offers_choice = any(
+            word in self._asked or (not word.isascii() and word in fold(self.question))
+            for each in alternatives
+            for word in each
+        )
+        return not (self.new_words(answer) or verdict_of(answer) is not None or offers_choice)
 
-    def unsupported(self, answer: str, sources: Sequence[str], *, is_quoting: bool) -> list[str]:
-        """The names and numbers that neither the sources nor the question have.
+    def fault(self, part: str, passages: str) -> str | None:
+        """Why the passages cannot bear this part of an answer out."""
+        known = f"{passages}\n{self.question}"
+        prose = _CODE.sub(" ` ", part)
+        numbers = amounts.unknown_numbers(prose, known, self.languages)
+        lacking = [
+            *(n for n in numbers if not amounts.is_worked_out(n, prose, known, self.languages)),
+            *self._unknown_names(prose, known),
+            *_unknown_code(part, known),
+        ]
+        if problem := amounts.wrong_sum(prose):
+            return problem
+        if lacking:
+            return f"no passage has {', '.join(dict.fromkeys(lacking))}"
+        if len(self.languages) == 1 and (altered := _altered_quotation(prose, known)):
+            return f'no passage has the words "{altered}"'
+        if any(flips_negation(prose, passages, language(code)) for code in self.languages):
+            return "the passage says the opposite"
+        return amounts.changed_unit(prose, passages, self.languages)
 
-        If the model `is_quoting`, every word of a brief answer counts, as a name may lack capitals.
-        """
-        known = "\n".join([*sources, self._question])
+    def _unknown_names(self, answer: str, known: str) -> Iterator[str]:
         known_words = set(tokens(known))
         stems = {word[:_STEM_CHARS] for word in known_words}
         new = self.new_words(answer)
-        is_brief = len(new) <= _BRIEF_WORDS
-        not_numbers = {word for word in tokens(all_in_digits(answer)) if not is_number(word)}
-        missing = _unknown_numbers(answer, known)
+        is_translated = len(self.languages) > 1
+        is_brief = len(new) <= _BRIEF_WORDS and verdict_of(answer) is None
+        not_numbers = set(tokens(spelled_in_digits(answer, self.languages, 0))) - known_words
         for match in WORD.finditer(answer):
             word = match[0]
-            unknown = next((t for t in tokens(word) if t in not_numbers - known_words), None)
-            if not unknown or word[0].isdigit() or unknown in _YES_OR_NO:
+            unknown = next((t for t in tokens(word) if t in not_numbers and not is_number(t)), None)
+            if not unknown or word[0].isdigit() or verdict_of(word) is not None:
                 continue
+            if same_dates(unknown) & known_words or units_of(unknown):
+                continue
+            has_stem = unknown[:_STEM_CHARS] in stems
             if match["unspaced"]:
-                is_name = is_quoting and len(word) < _BRIEF_CHARS and not _is_pieced(word, known)
-            elif not word[0].isupper():
-                is_copied = is_quoting and is_brief and not is_yes_or_no(answer)
-                is_name = is_copied and unknown in new and unknown[:_STEM_CHARS] not in stems
+                is_name = len(word) < _BRIEF_CHARS and not (
+                    is_translated or _is_pieced(word, known)
+                )
+            elif not word[0].isupper():  # a name may lack its capital
+                is_alone = is_brief and len(words(answer)) <= _BRIEF_WORDS and not is_translated
+                is_name = is_alone and unknown in new and not (has_stem or self.is_ordinary(word))
             elif _SENTENCE_START.search(answer, endpos=match.start()):
-                is_name = unknown in new and (is_brief or not self._is_ordinary(word.lower()))
+                is_name = unknown in new and not self._opens_a_sentence(match, has_stem)
+            elif self._is_noun(match):
+                is_name = False
             else:
-                is_name = len(word) > 1
+                is_name = len(word) > 1 and not (is_translated and has_stem)
             if is_name:
-                missing.append(word)
-        return list(dict.fromkeys(missing))
+                yield word
+
+    def _opens_a_sentence(self, word: "regex.Match[str]", has_stem: bool) -> bool:
+        """Whether its capital is only the sentence's, as in "Use the ladder"."""
+        rest = word.string[word.end() :].split()
+        if len(rest) < 2:
+            return False
+        determiners = (language(code).determiners | {"`"} for code in self.languages)
+        is_verb = any(fold(rest[0]) in each for each in determiners)
+        is_inflected = has_stem and len(word[0]) > _STEM_CHARS and rest[0].islower()
+        return is_verb or is_inflected or self.is_ordinary(word[0].lower())
+
+    def _is_noun(self, word: "regex.Match[str]") -> bool:
+        """Where all nouns have a capital, one is told from a name by what stands before it."""
+        spoken = language(self.languages[0] if self.languages else None)
+        before = word.string[: word.start()].split()[-2:]
+        return spoken.capital_nouns and any(
+            fold(before[place]) in spoken.determiners and all(map(str.islower, before[place + 1 :]))
+            for place in range(len(before))
+        )
 
 
-def _unknown_numbers(answer: str, known: str) -> list[str]:
-    """By value: 83 stands for "quatre-vingt-trois", and "twenty" is not in "twenty-one"."""
-    likeliest = (LANGUAGE_CODES.get(name) for name, _ in language_votes(known).most_common(2))
-    codes = list(dict.fromkeys([*filter(None, likeliest), "fr", "en"]))
+def _unknown_code(answer: str, known: str) -> list[str]:
+    pieces = set(re.findall(r"[\w-]+", fold(known)))
+    code = " ".join(" ".join(groups) for groups in _CODE.findall(answer))
+    return [piece for piece in re.findall(r"[\w-]*\w", code) if fold(piece) not in pieces]
 
-    def numbers(text: str, least: int) -> set[str]:
-        for code in codes:
-            text = in_digits(text, code, least)
-        return set(filter(is_number, tokens(text)))
 
-    return sorted(numbers(answer, 2) - numbers(known, 0) - numbers(known, 2))
+def _altered_quotation(answer: str, known: str) -> str | None:
+    source = f" {' '.join(tokens(known))} "
+    quoted = ("".join(groups) for groups in _QUOTATION.findall(answer))
+    stretches = (stretch for text in quoted for stretch in re.split(r"\[?(?:\.\.\.|…)\]?", text))
+    return next(
+        (s for s in stretches if len(tokens(s)) > 1 and f" {' '.join(tokens(s))} " not in source),
+        None,
+    )
 
 
 def _is_pieced(run: str, known: str) -> bool:
     """Whether most of a run without spaces is made of pairs of characters that `known` has."""
     run, known = fold(run), fold(known)
     pairs = [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-    return sum(pair in known for pair in pairs) > len(pairs) * 0.6
+    return len(run) == 1 or sum(pair in known for pair in pairs) > len(pairs) * 0.4

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import shorten
+from dataclasses import dataclass, replace
+from typing import Any
 
 from grep_agent.records import Citation
 from library import Hit, Paragraph, Reading
@@ -32,19 +32,15 @@ class Passage:
 
     @classmethod
     def of_hit(cls, hit: Hit) -> "Passage":
-        pieces = tuple(
-            Citation(hit.work, hit.title, hit.file, hit.chapter, number, quote)
-            for number, quote in enumerate(hit.snippet.split("\n"), hit.paragraph)
-        )
-        return cls(pieces, hit.chapter_title)
+        lines = enumerate(hit.snippet.split("\n"), hit.paragraph)
+        pieces = (replace(cited(hit), paragraph=number, quote=line) for number, line in lines)
+        return cls(tuple(pieces), hit.chapter_title)
 
     @classmethod
     def of_paragraphs(cls, source: Reading, paragraphs: tuple[Paragraph, ...]) -> "Passage":
-        pieces = tuple(
-            Citation(source.work, source.title, source.file, source.chapter, p.paragraph, p.text)
-            for p in paragraphs
-        )
-        return cls(pieces, source.chapter_title)
+        work = source.work, source.title, source.file, source.chapter
+        pieces = (Citation(*work, p.paragraph, p.text, **location_of(p)) for p in paragraphs)
+        return cls(tuple(pieces), source.chapter_title)
 
     @property
     def start(self) -> Citation:
@@ -56,18 +52,18 @@ class Passage:
 
     @property
     def label(self) -> str:
-        """What the passage is about, on one short line: its folder, title, headings and place."""
+        """What the passage is about, on one short line: its folder, title and headings."""
         start = self.start
         folder = start.file.rpartition("/")[0].rpartition("/")[2]
         headings = map(_plain_heading, (start.section or (self.heading,))[-_HEADINGS:])
         names = dict.fromkeys(filter(None, [folder, start.title, *headings]))
-        label = " › ".join(shorten(name, _LABEL_CHARS, placeholder="…") for name in names)
-        return f"{label} ({start.place})" if start.place else label
+        return " › ".join(n if len(n) <= _LABEL_CHARS else f"{n[:_LABEL_CHARS]}…" for n in names)
 
     @property
     def titled_text(self) -> str:
-        """With the work's title and the chapter's heading, whose words count as the passage's."""
-        return f"{self.start.title}\n{self.heading}\n{self.text}"
+        """With its title and headings, whose words count as the passage's."""
+        names = dict.fromkeys([self.label, self.start.title, self.heading, *self.start.section])
+        return "\n".join([*names, self.text])
 
     def heading_for(self, question: str) -> str:
         """The chapter's heading in brackets, if it is short and adds a word of the question."""
@@ -79,6 +75,15 @@ class Passage:
         # In capitals and with its number, a small model takes it for the name that was asked.
         heading = re.sub(r"^[IVXLC\d]+\b\W*", "", self.heading)
         return f" ({heading.lower() if heading.isupper() else heading})"
+
+
+def location_of(located: Hit | Paragraph) -> dict[str, Any]:
+    return {name: getattr(located, name) for name in ("line", "page", "section", "place", "ocr")}
+
+
+def cited(hit: Hit) -> Citation:
+    work = hit.work, hit.title, hit.file, hit.chapter
+    return Citation(*work, hit.paragraph, hit.snippet, **location_of(hit))
 
 
 def _plain_heading(heading: str) -> str:

@@ -1,4 +1,4 @@
-"""Read a model's reply: its sentences, the ids that they cite, and whether it declines."""
+"""Read a model's reply: its parts, the passages that they cite, and whether it declines."""
 
 import json
 import re
@@ -8,17 +8,23 @@ from itertools import pairwise
 import regex
 
 from grep_agent import prompts
-from library.fold import fold
-from library.sentences import sentence_ends
+from grep_agent.untrusted import from_prompt
+from library.inner import fold, sentence_ends
 
+_CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
+_NUMBERS = r"(?P<ids>\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)"
 _IDS = regex.compile(
-    r"\s*(?:[\[⟦]\s*(?:passages?|p|#)?|\(\s*passages?|\b(?:(?:in|dans le) )?passages?(?= \d))\s*"
-    r"(\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)"
-    r"(?:[:,][^\[\]()]*(?=[\])]))?\s*[\]⟧)]?:?",
-    regex.IGNORECASE,
+    rf"(?:{_CODE})(*SKIP)(*FAIL)|[ \t]*(?:"
+    rf"(?:[\[⟦【]\s*(?:passages?|p|#)?|\(\s*passages?)\s*{_NUMBERS}(?:[:,][^\[\]()]*)?\s*[\]⟧)】]"
+    rf"|\b(?:(?:in|dans le) )?passages? {_NUMBERS}:?)",
+    regex.IGNORECASE | regex.DOTALL,
 )
+_BARE_WORDS = 4  # so short an answer is no sentence, and loses its full stop
+_HELD = "\ue000"  # stands for a citation while the reply is cut into parts
+_MARKER = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_FILLER = regex.compile(rf"(?:{_CODE})(*SKIP)(*FAIL)|^\W*answer\W*:\s*|\*\*", regex.I | regex.S)
 _DECLINE = re.compile(
-    r"not[ _]found|^(non|pas) trouve|^(introuvable|unknown|inconnu)e?\W*$|"
+    r"^\W*(not[ _]found|(non|pas) trouve|introuvable)|"
     r"\bi (do not|don't|cannot|can't) (know|find|answer)|"
     r"\b(texts?|passages?|library) (\w+ )?(do|does) not (say|mention|give|state|"
     r"provide|contain|specify)|\bnot (mentioned|specified|stated) in\b|"
@@ -27,31 +33,75 @@ _DECLINE = re.compile(
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A reply, with the ids that it cites taken out of its text."""
+class Part:
+    """A sentence, an item of a list without its marker, or a block of code."""
 
     text: str
     ids: tuple[int, ...]
 
 
-def parse(reply: str) -> Draft:
-    reply = _unwrapped(reply)
-    ids = [int(number) for group in _IDS.findall(reply) for number in re.findall(r"\d+", group)]
-    text = re.sub(r"(?i)^\W*(answer|réponse)\W*:|\*\*|```\w*|`", "", _IDS.sub("", reply))
-    return Draft(" ".join(text.split()).strip(" :,;"), tuple(dict.fromkeys(ids)))
+@dataclass(frozen=True)
+class Draft:
+    """A reply without its citations. Its lines are as the model wrote them."""
+
+    text: str
+    parts: tuple[Part, ...]
 
 
-def declines(reply: str) -> bool:
-    return prompts.NOT_FOUND in _unwrapped(reply) or bool(_DECLINE.search(fold(parse(reply).text)))
+def parse(reply: str, shown: str = "", *, is_cut_off: bool = False) -> Draft:
+    """An index, as in items[0], is no citation if the passages that were `shown` have it too."""
+    cited: list[tuple[int, ...]] = []
+
+    def hold(match: regex.Match[str]) -> str:
+        indexed = re.search(r"\w+$", match.string[: match.start()])
+        if indexed and match[0].startswith("[") and indexed[0] + match[0] in shown:
+            return match[0]
+        cited.append(tuple(map(int, re.findall(r"\d+", match["ids"]))))
+        return _HELD
+
+    text = _IDS.sub(hold, _FILLER.sub("", from_prompt(_unwrapped(reply)).replace(_HELD, "")))
+    text = re.sub(rf"([.!?。])({_HELD}+)", r"\2\1", text)  # an id may follow its full stop
+    if is_cut_off:
+        text = text.rpartition(next(filter(str.strip, reversed(_pieces(text))), " "))[0]
+        text = re.sub(r"\n[-*•\d.) ]*$", "", text)
+    waiting = iter(cited)
+    pieces = [
+        (
+            piece.replace(_HELD, "").strip(),
+            sum((next(waiting) for _ in range(piece.count(_HELD))), ()),
+        )
+        for piece in _pieces(text)
+    ]
+    parts = []
+    for number, (piece, _) in enumerate(pieces):
+        # A part with no id of its own rests on the next one's, or else on the last before it.
+        near = (ids for _, ids in [*pieces[number:], *pieces[number::-1]] if ids)
+        if any(map(str.isalnum, piece)):
+            parts.append(Part(piece, tuple(dict.fromkeys(next(near, ())))))
+    text = text.replace(_HELD, "").strip().strip(":,; ")
+    if len(parts) == 1 and len(text.split()) <= _BARE_WORDS and re.search(r"(\w{4}|\d)\.$", text):
+        text, parts = text[:-1], [Part(parts[0].text.removesuffix("."), parts[0].ids)]
+    return Draft(text, tuple(parts))
 
 
-def sentences(reply: str) -> list[Draft]:
-    """An id may stand on either side of its sentence's full stop."""
-    marked = re.sub(r"([.!?])((?: ?\[[\d, ]+\])+)", r"\2\1", _unwrapped(reply))
-    ends = [0, *sentence_ends(marked), len(marked)]
-    drafts = [parse(marked[start:end]) for start, end in pairwise(ends)]
-    all_ids = parse(reply).ids
-    return [Draft(d.text, d.ids or all_ids) for d in drafts if any(map(str.isalnum, d.text))]
+def declines(reply: str, shown: str = "") -> bool:
+    text = parse(reply).text
+    if len(text) > len(prompts.NOT_FOUND) + 1 and fold(text).strip(".") in fold(shown):
+        return False  # as in "404 Not Found"
+    is_said = prompts.NOT_FOUND in text and prompts.NOT_FOUND not in shown
+    return is_said or bool(_DECLINE.search(fold(text)))
+
+
+def _pieces(text: str) -> list[str]:
+    pieces = []
+    for number, stretch in enumerate(re.split(r"(```.*?(?:```|\Z))", text, flags=re.DOTALL)):
+        if number % 2:
+            pieces.append(stretch)
+            continue
+        for line in (_MARKER.sub("", line) for line in stretch.split("\n")):
+            ends = [0, *sentence_ends(line), len(line)]
+            pieces += (line[start:end] for start, end in pairwise(ends))
+    return pieces
 
 
 def _unwrapped(reply: str) -> str:

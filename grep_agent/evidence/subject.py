@@ -4,26 +4,33 @@ import re
 
 import regex
 
-from library.fold import fold
-from library.language import language_votes
+from library.inner import fold, function_words, words
 
-_NAME = regex.compile(r"(?<=[\w,] |['’])\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*")
-_YEAR = re.compile(r"\b(?:[Ii]n|[Ee]n) ((?:1\d|20)\d\d)\b")
+_NAME = regex.compile(r"(?<=[\w,] |['’])\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*|\b(?:1\d|20)\d\d\b")
 _STEM_CHARS = 6
 
 
-def names_in(question: str, query: str) -> list[str]:
-    """The names and years that survive in `query`, the question as the texts' language puts it."""
-    votes = language_votes(query)
-    if votes["german"] == max(votes.values()) > 0:  # where every noun has a capital
-        return []
-    found = [*_NAME.findall(query), *_YEAR.findall(query)]
-    return [name for name in found if fold(name) in fold(question)]
+def names_in(text: str) -> list[str]:
+    """Names and years."""
+    return _NAME.findall(text)
+
+
+def own_words(text: str, but: str = "") -> list[str]:
+    """Without its function words, and without those that `but` has."""
+    left_out = function_words(text) | set(words(re.sub("[_/]", " ", but)))
+    return [word for word in words(re.sub("[_/]", " ", text)) if word not in left_out]
 
 
 def absent(names: list[str], *folded_texts: bytes) -> list[str]:
     """Those whose last word is in none of the texts. A person often goes by that word alone."""
     return [name for name in names if not any(map(_sought(name).search, folded_texts))]
+
+
+def names_work(question: str, title: str) -> bool:
+    """Whether the question has at least half of the title's longer words, and two if it can."""
+    wanted = {word for word in words(title) if len(word) > 3} or set(words(title))
+    named = len(wanted & set(words(question)))
+    return named * 2 >= len(wanted) and named >= min(len(wanted), 2) > 0
 
 
 def _sought(name: str) -> re.Pattern[bytes]:

@@ -27,7 +27,10 @@ class Conversation:
         manner: Manner,
         tools: Sequence[Json] = (),
         reminder: str = "",
+        *,
+        is_whole: bool = False,
     ) -> None:
+        self._is_whole = is_whole  # then it is never shortened
         self.messages: list[Json] = [*prefix, {"role": "user", "content": opening}]
         self.manner = manner
         self.tools = tools
@@ -71,6 +74,8 @@ class Conversation:
 
     def shorten_to(self, tokens: int) -> bool:
         """Cut old tool results, then old turns, then the newest text. The question stays."""
+        if self._is_whole:
+            return self.tokens() <= tokens
         first = self.prefix_length + 1
         for message in self.messages[first:-1]:
             if self.tokens() > tokens and message["role"] != "assistant":

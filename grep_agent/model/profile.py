@@ -16,7 +16,7 @@ class Profile:
 
 
 # The tools' mere presence in its prompt spoils a small model's reading.
-LED = Profile("led", has_tools=False, batches=(2, 3))
+LED = Profile("led", has_tools=False, batches=(3, 3))
 FREE = Profile("free", has_tools=True, batches=(5, 5, 5))
 PROFILES = {profile.name: profile for profile in (LED, FREE)}
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from grep_agent.api import check_askable
 from grep_agent.errors import AgentError
 from grep_agent.records import Answer
+from grep_agent.session import check_askable
 from grep_agent.table.store import CellStore, text_digest
 from grep_agent.untrusted import encodable
 from library import Shelf

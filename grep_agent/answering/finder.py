@@ -1,0 +1,73 @@
+"""Find the passages for a question. This is the search that code makes on the model's behalf."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import library
+from grep_agent.search.rerank import Reranker, reranked
+from grep_agent.tools.toolbox import Search
+from library import Hit, PatternError, Shelf
+from library.inner import Book, scan
+
+_HITS = 15
+_RERANKED = 12
+
+
+@dataclass(frozen=True)
+class Lead:
+    """`relevance` is the reranker's logit, if it has judged this hit."""
+
+    hit: Hit
+    relevance: float | None = None
+
+
+class Finder:
+    """For one question, on a pinned shelf. Nothing outside `works`, if any are named, is found."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        works: Sequence[str],
+        search: Search | None,
+        reranker: Callable[[], Reranker | None],
+    ) -> None:
+        self.shelf, self.search = shelf, search
+        self.books = scan(shelf).select(works)
+        self.scope = tuple(book.id for book in self.books) if works else ()
+        self._reranker = reranker
+        self._hits: dict[str, tuple[Hit, ...]] = {}
+        self._leads: dict[str, list[Lead]] = {}
+
+    def book(self, work: str) -> Book:
+        return scan(self.shelf).find(work)
+
+    def hits(self, query: str) -> tuple[Hit, ...]:
+        """From hybrid search if it is on, and else from ranked grep."""
+        if query not in self._hits:
+            self._hits[query] = self._found(query)
+        return self._hits[query]
+
+    def leads(self, query: str) -> list[Lead]:
+        """The hits, with the first of them in the reranker's order."""
+        if query not in self._leads:
+            hits = self.hits(query)
+            reranker = self._reranker() if hits else None
+            judged = reranked(reranker, query, hits[:_RERANKED]) if reranker else []
+            self._leads[query] = [
+                *(Lead(*each) for each in judged),
+                *map(Lead, hits[len(judged) :]),
+            ]
+        return self._leads[query]
+
+    def nearest(self, query: str, count: int) -> tuple[Hit, ...]:
+        """The best passages that are known by now. It starts no reranking."""
+        judged = (lead.hit for lead in self._leads.get(query, ()))
+        return (tuple(judged) or self.hits(query))[:count]
+
+    def _found(self, query: str) -> tuple[Hit, ...]:
+        try:
+            if self.search:
+                return self.search(self.shelf, query, works=self.scope, limit=_HITS).hits
+            return library.grep(self.shelf, query, works=self.scope, limit=_HITS, ranked=True).hits
+        except PatternError:  # a translation or a step may have no word to search for
+            return ()

@@ -1,0 +1,96 @@
+"""Turn a question's leads into the passages that a model reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from grep_agent.answering.case import Case
+from grep_agent.answering.finder import Lead
+from grep_agent.evidence.passage import Passage, cited
+from grep_agent.question.record import Question
+from grep_agent.records import Step
+from grep_agent.untrusted import for_prompt
+from grep_agent.wording import counted
+from library import Hit
+from library.inner import Book, Table, table_at
+
+_WHOLE_TABLE_CHARS = 1200
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """A passage, its place among the question's passages, and the table that it is a row of."""
+
+    passage: Passage
+    place: int
+    relevance: float | None
+    table: Table | None = None
+
+
+def gather(case: Case, question: Question) -> list[Gathered]:
+    """Best first. The rows of a small table come together, as the whole table."""
+    gathered: dict[Passage, Gathered] = {}
+    for lead in _leads(case, question):
+        book = case.finder.book(lead.hit.work)
+        table = _table_of(book, lead.hit)
+        passage = (table and _whole(book, table)) or Passage.of_hit(lead.hit)
+        gathered.setdefault(passage, Gathered(passage, len(gathered), lead.relevance, table))
+    return list(gathered.values())
+
+
+def batches(case: Case, gathered: Sequence[Gathered]) -> Iterator[Sequence[Gathered]]:
+    """The first may be empty."""
+    bounds = pairwise([0, *accumulate(case.profile.batches)])
+    return (gathered[start:end] for start, end in bounds if not start or start < len(gathered))
+
+
+def numbered(passages: Sequence[Passage]) -> str:
+    return "\n\n".join(
+        f"Passage {number}: {for_prompt(passage.label)}\n{for_prompt(passage.text)}"
+        for number, passage in enumerate(passages, 1)
+    )
+
+
+def present(case: Case, query: str, batch: Sequence[Gathered], shown: str) -> str:
+    """Code's search counts as a tool call, and shows among the steps."""
+    noun = "more passage" if batch and batch[0].place else "passage"
+    summary = counted(len(batch), noun) if batch else "no hit"
+    if case.finder.search:
+        return case.inquiry.use(lambda: Step("tool", "search", summary, {"query": query}, shown))
+    arguments = {"pattern": query, "ranked": True}
+    return case.inquiry.use(lambda: Step("tool", "grep", summary, arguments, shown))
+
+
+def index_of(book: Book, chapter: int, paragraph: int) -> int:
+    return book.indexes(chapter).start + paragraph - 1
+
+
+def _leads(case: Case, question: Question) -> list[Lead]:
+    leads = case.finder.leads(question.query)
+    if question.query == question.text:
+        return leads
+    # A translation may have bent a name, so the best hit for the words as typed stays in play.
+    chapters = {(lead.hit.work, lead.hit.chapter) for lead in leads}
+    typed = [h for h in case.finder.hits(question.text)[:1] if (h.work, h.chapter) not in chapters]
+    last = sum(case.profile.batches) - 1
+    return [*leads[:last], *map(Lead, typed), *leads[last:]]
+
+
+def _table_of(book: Book, hit: Hit) -> Table | None:
+    first = index_of(book, hit.chapter, hit.paragraph)
+    rows = (n for n in range(first, first + hit.snippet.count("\n") + 1) if book.kind(n) == "row")
+    return next((table_at(book, row) for row in rows), None)
+
+
+def _whole(book: Book, table: Table) -> Passage | None:
+    if len(table.rows) > _WHOLE_TABLE_CHARS // 10:
+        return None
+    lines = [" | ".join(row) for row in (table.headers, *table.rows) if any(row)]
+    before = table.indexes[0] - 1
+    has_caption = before >= 0 and book.kind(before) == "text" and len(book.text(before)) < 200
+    captions = [before] if has_caption and book.section(before) == book.section(before + 1) else []
+    grid = "\n".join([*map(book.text, captions), *lines])
+    if len(grid) > _WHOLE_TABLE_CHARS:
+        return None
+    hits = [book.hit(index, book.text(index)) for index in (*captions, *table.indexes)]
+    return Passage(tuple(map(cited, hits)), hits[0].chapter_title, grid=grid)

@@ -1,0 +1,57 @@
+"""Lead a small model: code searches, and the model reads a few passages at a time.
+
+Each batch has a fresh conversation, since a small model repeats its mistakes.
+"""
+
+from collections.abc import Sequence
+
+from grep_agent import prompts
+from grep_agent.answering import computed
+from grep_agent.answering.case import Case, Outcome, best_of
+from grep_agent.answering.gather import batches, gather, numbered, present
+from grep_agent.answering.verify import Verifier
+from grep_agent.evidence.ground import Refusal
+from grep_agent.evidence.passage import Passage
+from grep_agent.evidence.signals import is_long
+from grep_agent.model.protocol import Reply
+from grep_agent.question.record import Question
+from grep_agent.untrusted import for_prompt
+
+_REPLY_TOKENS = {"list": 130, "explain": 130}
+_BRIEF_TOKENS = 56
+
+
+def look_up(case: Case, question: Question) -> Outcome:
+    """From a table if the question needs one, and else from passages, until an answer is sure."""
+    gathered = gather(case, question)
+    verifier = Verifier(case, question, gathered)
+    outcome = computed.from_table(case, question, gathered, verifier)
+    for batch in batches(case, gathered):
+        if case.is_sure(outcome) or (outcome and case.inquiry.is_nearly_spent()):
+            break
+        passages = [each.passage for each in batch]
+        present(case, question.query, batch, numbered(passages))
+        outcome = best_of(outcome, read(case, question, passages, verifier) if batch else None)
+    return outcome
+
+
+def read(
+    case: Case, question: Question, passages: Sequence[Passage], verifier: Verifier
+) -> Outcome:
+    shown = dict(enumerate(passages, 1))
+    reply = ask_of(case, question, passages)
+    if formula := computed.formula_in(reply.text):
+        return computed.from_formula(case, formula, reply, passages, verifier)
+    if question.form not in (*_REPLY_TOKENS, "yes-no") and (reply.cut_off or is_long(reply.text)):
+        reply = ask_of(case, question, passages, prompts.BE_BRIEF)
+    outcome = verifier.verify(reply, shown)
+    if isinstance(outcome, Refusal):  # the engine still holds the passages, so this is cheap
+        again = ask_of(case, question, passages, prompts.NOT_IN_PASSAGES)
+        return verifier.verify(again, shown) or outcome
+    return outcome
+
+
+def ask_of(case: Case, question: Question, passages: Sequence[Passage], warning: str = "") -> Reply:
+    shown = numbered(passages) or prompts.NO_PASSAGE
+    task = prompts.framed(for_prompt(question.text), shown, question.form) + warning
+    return case.inquiry.do_task(prompts.READ, task, _REPLY_TOKENS.get(question.form, _BRIEF_TOKENS))
