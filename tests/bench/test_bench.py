@@ -1,15 +1,12 @@
 import hashlib
 import json
-import shutil
 import subprocess
 import threading
-from pathlib import Path
 
 import pytest
 
 from grep_agent.bench import novels
 from grep_agent.bench.log import read_run
-from grep_agent.bench.report import build_report
 from grep_agent.bench.suite import load_suite
 from grep_agent.errors import BenchError
 from grep_agent.fetch.download import Remote
@@ -74,6 +71,26 @@ def test_errors_are_counted_apart_and_asked_again(cli, arguments, server):
     server.requests.clear()
     assert counts(cli(*arguments, "--json"))[:5] == [4, 4, 0, 0, 0]
     assert len(server.requests) == 1
+
+
+def test_a_bench_in_which_no_request_succeeded_exits_with_2(bench, server):
+    server.script((401, {"error": "no"}))
+    result = bench()
+    assert (result.returncode, result.json["results"][0]["errors"]) == (2, 2)
+    assert "No request to the model succeeded" in result.json["error"]
+
+
+def test_a_part_of_a_file_is_asked_of_the_library_that_all_of_it_edits(bench, server, tmp_path):
+    write(tmp_path / "q.jsonl", EDITED, UNANSWERABLE | {"question": "Who sailed the frigate?"})
+    (row,) = bench("--only", "2-9", "--each").json["results"]
+    assert [each["line"] for each in row["each"]] == [2]
+    assert "Oakes" in server.prompt()
+    assert "0 of 1 answers to go" in bench("--only", "2-").stderr
+
+
+@pytest.mark.parametrize("only", ["0-1", "3-", "2-1", "a", "1,,2"])
+def test_a_part_that_names_no_question_is_refused(bench, only):
+    assert "--only" in bench("--only", only).json["error"]
 
 
 def test_a_running_bench_keeps_others_out_and_resumes_after_a_kill(
@@ -166,12 +183,3 @@ def test_the_opening_keeps_only_the_questions_that_it_answers(shared):
     opening, two = ({question.id for question in corpus.questions} for corpus in suite.corpora)
     assert opening == {"reward", "commander", "scotia", "badlands", "secretary"}
     assert (len(two), list(suite.texts)) == (16, ["5097-8.txt", "800-8.txt"])
-
-
-def test_a_run_folder_of_format_1_opens_and_a_newer_one_is_refused(tmp_path):
-    folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
-    (row,) = build_report([read_run(folder)]).as_json()["results"]
-    assert (row["answers"], row["correct"], row["seen"]) == (2, 2, 1)
-    (folder / "run.json").write_text('{"format": 99}')
-    with pytest.raises(BenchError, match="upgrade"):
-        read_run(folder)

@@ -71,6 +71,33 @@ def test_only_declining_is_right_for_an_unanswerable_question():
     ]
 
 
+@pytest.mark.parametrize(
+    ("answer", "failure"),
+    [
+        ("Yes, if you ask first.", None),
+        ("Oui.", None),
+        ("是的", None),
+        ("No, but yes in May.", "the opposite"),
+        ("Yesterday", "neither yes nor no"),
+    ],
+)
+def test_the_first_word_decides_yes_or_no(answer, failure):
+    assert score(Question("q", 1, "?", ("yes",)), result(answer)).failure == failure
+
+
+@pytest.mark.parametrize(
+    ("answer", "failure"),
+    [
+        ("Rope and pitch" + " too" * 77, None),
+        ("Rope and pitch" + " too" * 78, "pasted passage"),
+        ("Tar and pitch", "part missing"),
+    ],
+)
+def test_a_list_names_a_member_of_each_part(answer, failure):
+    question = Question("q", 1, "?", ("tar",), all=(("tar", "pitch"), ("rope",)))
+    assert score(question, result(answer)).failure == failure
+
+
 def test_an_original_inside_the_answer_is_not_held_against_it():
     question = Question("q", 1, "?", ("New Haven",), original=("Haven",))
     assert score(question, result("New Haven")).verdict == "correct"
