@@ -1,19 +1,20 @@
 """The works of a shelf at one moment."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from library.book import Book
 from library.errors import LocationError
-from library.names import find_work, find_works
+from library.names import assign_ids, find_work, find_works
 from library.records import Skipped
 from library.roots import Root, name_in
 
 
 @dataclass(frozen=True)
 class Catalog:
-    """Both lists are in file order."""
+    """Both lists are in file order. A work that was read only in part is in both."""
 
     books: tuple[Book, ...]
     skipped: tuple[Skipped, ...]
@@ -45,8 +46,31 @@ class Catalog:
             name, bare = inside, inside.rstrip("/")
             if any(book.file.startswith(name) for book in self.books):
                 return name
-        for skipped in self.skipped:
+        works = {book.file for book in self.books}
+        for skipped in (each for each in self.skipped if each.file not in works):
             file = skipped.file.rstrip("/")
             if bare in (file, file.rpartition("/")[2]) or file.startswith(f"{bare}/"):
                 raise LocationError(f"{skipped.file} was skipped. {skipped.reason}")
         return name
+
+
+def make_catalog(outcomes: Mapping[str, object], roots: tuple[Root, ...]) -> Catalog:
+    """From each file's book, or the reason why it has none. The books get their names here."""
+    # A name that is not UTF-8 could not be printed, or put in JSON.
+    files = os.fsencode("\0".join(outcomes)).decode(errors="backslashreplace").split("\0")
+    books, skipped = [], []
+    for file, outcome in zip(files, outcomes.values(), strict=False):
+        if not isinstance(outcome, Book):
+            skipped.append(Skipped(file, str(outcome)))
+            continue
+        outcome.file = file
+        books.append(outcome)
+        if unread := outcome.outline.unread:
+            skipped.append(Skipped(file, " ".join(unread)))
+    for number, work_id in enumerate(assign_ids([book.file for book in books])):
+        book = books[number]
+        if book.id and book.id != work_id:  # an earlier catalog may still be in use
+            books[number] = Book(book.outline, book.load)
+            books[number].file = book.file
+        books[number].id = work_id
+    return Catalog(tuple(books), tuple(skipped), roots)

@@ -19,3 +19,7 @@ class PatternError(LibraryError):
 
 class UnreadableFileError(LibraryError):
     """One file cannot be read. Callers meet it as a skipped file."""
+
+
+class StaleBookError(Exception):
+    """A file changed under a call, which must start again. It is no mistake of the caller's."""

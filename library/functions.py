@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
 
-from library.cache import StaleBookError
 from library.catalog import Catalog
-from library.errors import FolderError, PatternError
+from library.errors import FolderError, PatternError, StaleBookError
 from library.match import match
 from library.read import MAX_CHARS, MAX_PARAGRAPHS, read_from
 from library.records import Chapter, Hits, Listing, Position, Reading, Work
 from library.roots import Paths, absolute_paths
-from library.shelf import Shelf, scan
+from library.shelf import Shelf, is_pinned, scan
 
 Folder = Shelf | Paths
 _Result = TypeVar("_Result")
@@ -113,5 +112,6 @@ def consult(folder: Folder, action: Callable[[Catalog], _Result]) -> _Result:
         try:
             return action(scan(shelf))
         except StaleBookError:
-            continue
+            if is_pinned(shelf):  # whoever pinned it has more to do again than this call
+                raise
     raise FolderError(f"Files in {shelf} keep changing; try again once they are written.")

@@ -9,12 +9,16 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
 
-from library.cache import Stamp, TextCache
+from library.cache import TextCache
+from library.stamp import Stamp
+
+Job = list[tuple[str, Stamp]]
+_JOB_BYTES = 30_000  # handing over a short note takes as long as reading it
 
 
 def core_count() -> int:
@@ -30,13 +34,14 @@ def fill_cache(files: dict[str, Stamp], advance: Callable[[], None]) -> None:
     start = f"import sys; sys.path.append({package_root!r}); import {__name__} as w; w.serve()"
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
-    def extract(job: tuple[str, Stamp]) -> None:
+    def extract(job: Job) -> int:
         worker = idle.get()
         assert worker.stdin and worker.stdout
         with contextlib.suppress(OSError):
             worker.stdin.write(json.dumps(job).encode() + b"\n")
             worker.stdout.readline()
         idle.put(worker)
+        return len(job)
 
     count = min(core_count(), len(files))
     with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
@@ -52,15 +57,26 @@ def fill_cache(files: dict[str, Stamp], advance: Callable[[], None]) -> None:
             )
             idle.put(stack.enter_context(worker))
             stack.callback(worker.kill)
-        largest_first = sorted(files.items(), key=lambda job: -job[1].size)
-        for _ in threads.map(extract, largest_first):
-            advance()
+        for done in threads.map(extract, _jobs(files)):
+            for _ in range(done):
+                advance()
+
+
+def _jobs(files: dict[str, Stamp]) -> Iterator[Job]:
+    """The largest files first, so that the workers finish together."""
+    job: Job = []
+    for path, stamp in sorted(files.items(), key=lambda pair: -pair[1].size):
+        job.append((path, stamp))
+        if len(job) * max(stamp.size, 1000) >= _JOB_BYTES:
+            yield job
+            job = []
+    yield job
 
 
 def serve() -> None:
-    """A worker's whole life: one line in for each file, one line out when it is done."""
+    """A worker's whole life: one line in for each job, one line out when it is done."""
     cache = TextCache()
     for line in sys.stdin:
-        path, stamp = json.loads(line)
-        cache.refresh(path, Stamp(*stamp))
+        for path, stamp in json.loads(line):
+            cache.refresh(path, Stamp(*stamp))
         print(flush=True)

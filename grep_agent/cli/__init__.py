@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls and renders, and imports only what it uses."""
 
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    gc.set_threshold(200_000)  # a large folder is many objects and no garbage
     as_json = "--json" in sys.argv[1:]
     try:
         status = _dispatch(sys.argv[1:])
@@ -42,6 +44,7 @@ def main() -> None:
         status = fail(f"{error.format_message().rstrip('.')}; see --help.", as_json)
     if status == 130 and as_json:
         fail("Interrupted; run the same command to go on.", as_json)
+    gc.freeze()  # or Python would go through them all once more, on its way out
     sys.exit(status)
 
 

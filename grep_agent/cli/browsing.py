@@ -20,13 +20,18 @@ from grep_agent.cli.output import (
     print_json,
     progress_bars,
     say,
+    some_names,
     texts_or_default,
 )
 from library import Reading
+from library.shelf import pinned
 from library.spans import matches_in
 
 
 def works(
+    ocr: Annotated[
+        bool, typer.Option("--ocr", help="First read all scans and pictures (the ocr extra).")
+    ] = False,
     texts: options.Texts = None,
     globs: options.Globs = None,
     all_files: options.AllFiles = False,
@@ -40,7 +45,7 @@ def works(
     """
     with progress_bars() as progress:
         shelf = open_texts(texts, progress, globs, all_files)
-        listing = library.list_works(shelf)
+        listing = library.list_works(pinned(shelf, with_all_ocr=ocr))
     if not listing.works:
         notify(empty_note(shelf, globs))
     if as_json:
@@ -50,8 +55,11 @@ def works(
     for work in listing.works:
         chapters = f"  {work.chapters} chapter{'s' if work.chapters != 1 else ''}"
         say((f"{work.id:{width}}  ", "cyan"), work.title, (chapters, "dim"))
+    by_reason: dict[str, list[str]] = {}
     for skipped in listing.skipped:
-        say(("skipped ", "yellow"), f"{skipped.file}: {skipped.reason}")
+        by_reason.setdefault(skipped.reason, []).append(skipped.file)
+    for reason, files in by_reason.items():
+        say(("skipped ", "yellow"), f"{some_names(files)}: {reason}")
 
 
 def chapters(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Text, or text and its rich style.
 Piece = str | tuple[str, str]
-_SKIPPED_NAMED = 5
+_FEW_NAMES = 5
 _NAME_CHARS = 100
 
 
@@ -70,9 +70,13 @@ def fail(message: str, as_json: bool) -> int:
 
 
 def skipped_note(skipped: tuple[Skipped, ...]) -> str:
-    names = ", ".join(each.file for each in skipped[:_SKIPPED_NAMED])
-    more = f" and {len(skipped) - _SKIPPED_NAMED} more" if len(skipped) > _SKIPPED_NAMED else ""
-    return f"Skipped, and so not searched: {names}{more}. grep-agent works says why."
+    names = some_names([each.file for each in skipped])
+    return f"Skipped, in whole or in part: {names}. grep-agent works says why."
+
+
+def some_names(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _FEW_NAMES:,} more" if len(names) > _FEW_NAMES else ""
+    return ", ".join(names[:_FEW_NAMES]) + more
 
 
 def place(located: "Hit | Citation", *older: Any) -> list[Piece]:
@@ -145,5 +149,10 @@ def open_texts(
         if total > 3:  # a file or two is over before a bar could be read
             progress("Reading new files", done, total)
 
-    paths = [texts] if isinstance(texts, Path) else texts_or_default(texts)
-    return Shelf(paths, progress=reading, globs=globs or (), all_files=all_files)
+    return Shelf(
+        [texts] if isinstance(texts, Path) else texts_or_default(texts),
+        progress=reading,
+        globs=globs or (),
+        all_files=all_files,
+        ocr_progress=lambda done, total: progress("Reading scans by OCR", done, total),
+    )

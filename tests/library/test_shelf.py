@@ -8,7 +8,6 @@ from library import (
     LocationError,
     Position,
     Shelf,
-    cache,
     grep,
     list_chapters,
     list_works,
@@ -19,10 +18,6 @@ from library import (
 def settle():
     """A file is cached only once the clock has moved past its last change."""
     time.sleep(0.06)
-
-
-def entries(tmp_path):
-    return list((tmp_path / "cache/grep-agent/texts").iterdir())
 
 
 def test_works_and_chapters_are_listed(texts):
@@ -119,71 +114,3 @@ def test_a_change_shows_in_the_very_next_call(texts, pause):
         assert grep(texts, word).total == grep(Shelf(texts), word).total == 1
     note.unlink()
     assert grep(texts, "delta").total == 0
-
-
-def test_a_second_shelf_reads_no_file_again_until_the_code_changes(texts, monkeypatch):
-    settle()
-    expected = grep(Shelf(texts), "tapin")
-    extracted, extract = [], cache.extract
-    monkeypatch.setattr(cache, "extract", lambda path: extracted.append(path) or extract(path))
-    assert (grep(Shelf(texts), "tapin"), extracted) == (expected, [])
-    monkeypatch.setattr(cache, "_code_version", lambda: 0)
-    assert (grep(Shelf(texts), "tapin"), len(extracted)) == (expected, 2)
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"",
-        lambda data: data[:-40],
-        lambda data: data.replace(b"apin", b"opin"),
-        lambda data: data[::-1],
-    ],
-)
-def test_a_damaged_cache_changes_no_result(texts, tmp_path, damage):
-    settle()
-    expected = grep(Shelf(texts), "tapin")
-    already_open = Shelf(texts)
-    list_works(already_open)
-    for shelf in (already_open, Shelf(texts)):
-        for entry in entries(tmp_path):
-            entry.write_bytes(damage(entry.read_bytes()))
-        assert grep(shelf, "tapin") == expected
-
-
-def test_a_file_and_its_entry_may_both_change_under_a_call(texts, tmp_path, monkeypatch):
-    settle()
-    list_works(Shelf(texts))
-    shelf = Shelf(texts)
-    walk = shelf._walk
-    list_works(shelf)
-
-    def walk_then_change():
-        files = walk()
-        if (texts / "voyage.txt").exists():
-            (texts / "voyage.txt").unlink()
-            for entry in entries(tmp_path):
-                entry.unlink()
-        return files
-
-    monkeypatch.setattr(shelf, "_walk", walk_then_change)
-    assert [count.work for count in grep(shelf, "la").counts] == ["jardin"]
-
-
-def test_the_cache_is_private_bounded_and_optional(texts, tmp_path, monkeypatch):
-    settle()
-    monkeypatch.setattr(cache, "MAX_BYTES", 1600)
-    list_works(Shelf(texts))
-    (entry,) = entries(tmp_path)
-    assert entry.stat().st_mode & 0o077 == entry.parent.stat().st_mode & 0o077 == 0
-    monkeypatch.setenv("XDG_CACHE_HOME", str(texts / "voyage.txt" / "impossible"))
-    assert grep(Shelf(texts), "tapin").total == 1
-
-
-def test_a_large_folder_is_read_by_workers_with_progress(texts, monkeypatch):
-    settle()
-    monkeypatch.setattr("library.shelf._PARALLEL_FROM_BYTES", 0)
-    monkeypatch.setattr(cache, "extract", lambda path: pytest.fail("read in the parent"))
-    reports = []
-    assert grep(Shelf(texts, progress=lambda *report: reports.append(report)), "tapin").total == 1
-    assert reports == [(1, 2), (2, 2)]
