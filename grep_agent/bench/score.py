@@ -47,12 +47,14 @@ class Score:
     failure: str | None = None
 
 
-def score(question: Question, result: Json) -> Score:
-    """`result` is an answer as `ask --json` gives it. A guess counts as not found."""
+def score(question: Question, result: Json, is_in_prompt: bool = False) -> Score:
+    """`result` is an answer as `ask --json` gives it. A guess counts as not found.
+
+    `is_in_prompt` says that the model was given the answer's passage other than by a tool.
+    """
     shown = [step["text"] for step in result["steps"] if step["kind"] == "tool"]
-    seen = not question.yes_or_no and all(
-        any(names(text, part) for text in shown) for part in question.parts
-    )
+    parts_seen = (any(names(text, part) for text in shown) for part in question.parts)
+    seen = is_in_prompt or (not question.yes_or_no and all(parts_seen))
     stop, guess = result["stop"], result.get("guess")
     if stop == "output":  # the model's own failure: asking again until it passes would flatter it
         return Score("not_found", seen, "output spent")

@@ -141,12 +141,13 @@ def _publish(
 ) -> int:
     from grep_agent.bench.report import build_report, write_report
     from grep_agent.cli.tables import show_answers, show_table
+    from grep_agent.wording import counted
 
     built = build_report(runs)
     page = write_report(built, folder, with_traces)
     document, errors = built.as_json(each) | {"folder": str(folder)}, built.errors()
     for run in filter(lambda run: run.damaged, runs):
-        notify(f"{run.folder}: {run.damaged} damaged lines of answers.jsonl were passed over.")
+        notify(f"{run.folder}: passed over {counted(run.damaged, 'damaged line')} of answers.")
     if is_new and built.is_failed():
         cause = errors[-1] if errors else "Time ran out first; raise --max-seconds."
         message = f"No request to the model succeeded. {cause}"

@@ -59,6 +59,20 @@ def test_a_run_edits_in_memory_and_samples_with_its_own_seeds(
     assert cli("report", "run", "--json").json["results"] == result.json["results"]
 
 
+def test_with_all_texts_in_the_prompt_nothing_is_lost_in_ranking(bench, server):
+    server.script("NOT FOUND")
+    (row,) = bench("--strategy", "whole").json["results"]
+    assert (row["seen"], row["lost_in"]) == (1, {"reading": 1})
+    assert "Oakes commanded" in server.prompt()
+    assert "Firmin" in server.prompt()
+
+
+def test_texts_that_do_not_fit_whole_are_an_error_and_not_a_score(bench, server):
+    result = bench("--strategy", "whole", "--max-prompt-tokens", "50")
+    assert (result.returncode, server.requests) == (2, [])
+    assert "tokens" in result.json["error"]
+
+
 def test_jobs_are_in_flight_together(cli, arguments, server):
     together = threading.Barrier(4, timeout=60)
     server.script(lambda request: str(together.wait()))
@@ -66,6 +80,7 @@ def test_jobs_are_in_flight_together(cli, arguments, server):
 
 
 def test_errors_are_counted_apart_and_asked_again(cli, arguments, server):
+    arguments += ["--strategy", "oneshot"]
     server.script((401, {"error": "no"}), reader)
     assert counts(cli(*arguments, "--json"))[:5] == [4, 3, 0, 0, 1]
     server.requests.clear()
@@ -96,6 +111,7 @@ def test_a_part_that_names_no_question_is_refused(bench, only):
 def test_a_running_bench_keeps_others_out_and_resumes_after_a_kill(
     cli, command, arguments, server, tmp_path
 ):
+    arguments += ["--strategy", "oneshot"]
     reached, released = threading.Event(), threading.Event()
     server.script(reader, lambda request: reached.set() or (released.wait(60) and "late"), reader)
     with subprocess.Popen([*command, *arguments], cwd=tmp_path) as first:
@@ -118,7 +134,7 @@ def test_other_settings_or_texts_in_the_same_folder_are_refused(cli, arguments, 
 
 
 def test_the_page_keeps_text_as_text_and_can_leave_traces_out(cli, arguments, tmp_path):
-    assert "4 (100%)" in cli(*arguments).stdout
+    assert "4 (100.0%)" in cli(*arguments).stdout
     page = (tmp_path / "run/report.html").read_text()
     assert "&lt;b&gt;king" in page
     assert "<b>king" not in page

@@ -73,6 +73,12 @@ def test_a_replay_and_its_source_count_once(cli, make_run):
     assert checked["lines"][0] == {"line": 0, "correct": 1, "wrong": 0, "not_found": 0}
 
 
+def test_it_reads_what_the_pipeline_weighs(bench, cli):
+    bench("--strategy", "checked", "--out", "a")
+    fitted = cli("fit", "a", "--json").json["fits"]["plain"]["fitted_on"]
+    assert (fitted["candidates"], fitted["right"], fitted["unanswerable"]) == (1, 1, 1)
+
+
 def test_with_nothing_weighed_it_says_what_to_run(cli, make_run, tmp_path):
     result = cli("fit", make_run("a", ({"answers": ()}, {})), "--out", "w.json")
     assert (result.returncode, (tmp_path / "w.json").exists()) == (2, False)

@@ -86,4 +86,4 @@ def _markdown(table: Table) -> str:
 
     rule = "".join("|---" if n < table.labels else "|--:" for n in range(len(table.columns))) + "|"
     body = "\n".join([row(table.columns), rule, *map(row, table.rows)])
-    return f"## {table.title}\n\n{body}\n\n{table.note}".strip()
+    return f"## {for_markdown(table.title)}\n\n{body}\n\n{for_markdown(table.note)}".strip()

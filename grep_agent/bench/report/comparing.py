@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations, zip_longest
 
 from grep_agent.bench.report.groups import Graded, Group
-from grep_agent.bench.report.table import Table
+from grep_agent.bench.report.table import Row, Table
 from grep_agent.bench.stats import paired_difference
 from grep_agent.model.protocol import Json
+
+_SAME = "the same"
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,19 @@ def partings(groups: Sequence[Group]) -> Iterator[Parting]:
                 )
 
 
-def partings_table(groups: Sequence[Group]) -> Table:
-    """A row for each change of verdict; the answers that keep theirs are counted together."""
-    questions: dict[tuple[str, str, str], list[str]] = {}
+def partings_tables(groups: Sequence[Group]) -> list[Table]:
+    """One for each pair of runs. The answers that keep their verdict are counted, not named."""
+    pairs: dict[str, dict[tuple[str, str], list[str]]] = {}
     for each in partings(groups):
         before, after = (verdict.replace("_", " ") for verdict in each.verdicts)
-        change = "the same" if before == after else f"{before} → {after}"
-        pair = f"{each.runs[0]} → {each.runs[1]}, on {each.corpus}"
-        questions.setdefault((pair, each.at, change), []).append(each.id)
-    rows = (
-        (*key, "" if key[2] == "the same" else " ".join(dict.fromkeys(ids)), str(len(ids)))
-        for key, ids in sorted(questions.items())
-    )
-    columns = ("", "first step that differs", "verdict", "questions", "answers")
-    return Table("Where the runs part", columns, tuple(rows), labels=4)
+        change = _SAME if before == after else f"{before} → {after}"
+        title = f"Where {each.runs[1]} parts from {each.runs[0]}, on {each.corpus}"
+        pairs.setdefault(title, {}).setdefault((each.at, change), []).append(each.id)
+    columns = ("first step that differs", "verdict", "questions", "answers")
+    return [
+        Table(title, columns, tuple(map(_parting_row, sorted(rows.items()))), labels=3)
+        for title, rows in pairs.items()
+    ]
 
 
 def differences_table(groups: Sequence[Group]) -> Table:
@@ -67,6 +68,11 @@ def differences_table(groups: Sequence[Group]) -> Table:
             rows.append((pair, str(difference.questions), "{} ({} to {})".format(*points)))
     note = "In points, question by question. An interval that includes 0 may be noise."
     return Table("Paired differences", ("", "questions", "difference"), tuple(rows), note)
+
+
+def _parting_row(item: tuple[tuple[str, str], list[str]]) -> Row:
+    (at, change), ids = item
+    return at, change, "" if change == _SAME else " ".join(dict.fromkeys(ids)), str(len(ids))
 
 
 def _first_difference(first: Sequence[Json], second: Sequence[Json]) -> tuple[int | None, str]:

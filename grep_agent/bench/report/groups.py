@@ -117,7 +117,7 @@ def groups_of(runs: Sequence[Run]) -> list[Group]:
             order = {name: place for place, name in enumerate(corpus["questions"])}
             keys = [key for key in run.rows if key[0] == corpus["size"] and key[1] in order]
             keys.sort(key=lambda key: (order[key[1]], key[2]))
-            answers = tuple(_graded(run.questions[key[1]], run.rows[key]) for key in keys)
+            answers = tuple(_graded(run, run.rows[key]) for key in keys)
             planned = len(order) * run.settings["runs"]
             groups.append(Group(run, series, corpus["size"], planned, answers))
     return groups
@@ -137,7 +137,8 @@ def pools_of(groups: Sequence[Group]) -> list[Group]:
             piles.append(pile := (name, set(), []))
         pile[1].update(keys)
         pile[2].append(group)
-    names = [name for name, _, _ in piles]
+    pools = [(name, members) for name, _, members in piles if len(members) > 1]
+    names = [name for name, _ in pools]
     return [
         Group(
             members[0].run,
@@ -147,15 +148,15 @@ def pools_of(groups: Sequence[Group]) -> list[Group]:
             tuple(each for member in members for each in member.answers),
             tuple(members),
         )
-        for place, (name, _, members) in enumerate(piles)
-        if len(members) > 1
+        for place, (name, members) in enumerate(pools)
     ]
 
 
-def _graded(question: Question, row: Json) -> Graded:
-    result = row["result"]
-    grade = score(question, result)
-    stage = lost_in(question, result, grade, row.get("stated", True))
+def _graded(run: Run, row: Json) -> Graded:
+    question, result = run.questions[row["question"]], row["result"]
+    is_stated = bool(question.answers and row.get("stated", True))
+    grade = score(question, result, is_stated and run.settings["strategy"] == "whole")
+    stage = lost_in(question, result, grade, is_stated)
     is_replayed = bool(row.get("replayed"))
     return Graded(question, row["repeat"], row["seed"], result, grade, stage, is_replayed)
 

@@ -17,4 +17,4 @@ class Table:
 
 
 def share(count: int, total: int) -> str:
-    return f"{count} ({count / total:.0%})" if total else "0"
+    return f"{count} ({count / total:.1%})" if total else "0"

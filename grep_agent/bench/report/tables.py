@@ -24,7 +24,7 @@ def tables_of(groups: Sequence[Group], pools: Sequence[Group]) -> list[Table]:
         _results([*groups, *pools]),
         _by_size(groups),
         comparing.differences_table(groups),
-        comparing.partings_table(groups),
+        *comparing.partings_tables(groups),
         _by_kind(groups),
         _losses([*groups, *pools]),
         _failures(totals),
