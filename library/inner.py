@@ -1,8 +1,11 @@
 """What grep_agent uses of this package beyond its public names. Nothing here is promised."""
 
 from library.book import Book
-from library.cache import StaleBookError
+from library.cache import StaleBookError, cache_folder, make_private_folder
+from library.edited import Edit, EditedShelf
+from library.errors import UnreadableFileError
 from library.fold import fold
+from library.formats.encoding import decode
 from library.functions import Folder, open_shelf
 from library.language import WORD, function_words, language_of, words
 from library.names import find_work
@@ -10,24 +13,33 @@ from library.rank import rank
 from library.rank.terms import Term, terms_of
 from library.rank.weights import Weights
 from library.sentences import as_hit, runs_of, sentence_ends, split
-from library.shelf import Catalog, pinned, scan
+from library.shelf import Catalog, path_of, pinned, scan
 from library.tables import Table, table_at
+from library.workers import core_count
 
 __all__ = [
     "WORD",
     "Book",
     "Catalog",
+    "Edit",
+    "EditedShelf",
     "Folder",
     "StaleBookError",
     "Table",
     "Term",
+    "UnreadableFileError",
     "Weights",
     "as_hit",
+    "cache_folder",
+    "core_count",
+    "decode",
     "find_work",
     "fold",
     "function_words",
     "language_of",
+    "make_private_folder",
     "open_shelf",
+    "path_of",
     "pinned",
     "rank",
     "runs_of",

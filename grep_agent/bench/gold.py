@@ -10,7 +10,7 @@ from grep_agent.bench.score import names
 from grep_agent.evidence.passage import Passage
 from grep_agent.languages.numbers import all_in_digits
 from library import Hit, Shelf
-from library.language import words
+from library.inner import words
 
 
 def gold_passage(question: Question, shelf: Shelf) -> Passage | None:

@@ -10,7 +10,7 @@ from grep_agent.bench.questions import shipped
 from grep_agent.errors import BenchError, DownloadError
 from grep_agent.fetch.download import Remote, checksum, download
 from grep_agent.records import Progress
-from library.cache import cache_folder, make_private_folder
+from library.inner import cache_folder, make_private_folder
 
 MIRROR_VARIABLE = "GREP_AGENT_NOVELS_URL"
 

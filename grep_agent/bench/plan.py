@@ -15,7 +15,7 @@ from grep_agent.model.local.weights import DEFAULT_MODEL
 from grep_agent.model.opening import open_model
 from grep_agent.model.protocol import Json
 from grep_agent.records import Budget
-from library.workers import core_count
+from library.inner import core_count
 
 _ROOT = Path(__file__).parents[2]
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grep_agent.errors import BenchError
-from library.edited import Edit
-from library.errors import UnreadableFileError
-from library.formats.encoding import decode
+from library.inner import Edit, UnreadableFileError, decode
 
 _MAX_REPORTED = 10
 

@@ -13,10 +13,7 @@ from grep_agent.errors import BenchError
 from grep_agent.fetch.download import checksum
 from grep_agent.records import Progress
 from library import LocationError, Shelf
-from library.book import Book
-from library.edited import Edit, EditedShelf
-from library.names import find_work
-from library.shelf import path_of, pinned, scan
+from library.inner import Book, Edit, EditedShelf, find_work, path_of, pinned, scan
 
 DEFAULT_SUITE = "nautilus-16"
 OPENING = "opening"
