@@ -4,6 +4,7 @@ import errno
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
@@ -13,7 +14,7 @@ from library.document import Document
 from library.errors import UnreadableFileError
 from library.formats import limits
 from library.formats.detect import HEAD_BYTES, detect_format
-from library.formats.unread import PassingFaultError, Reading, reading
+from library.formats.unread import PassingFaultError, Reading, current, reading
 
 _MACHINE_FAULTS = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 
@@ -24,15 +25,16 @@ class _Reader(Protocol):
 
 
 def load(path: Path, may_ocr: Callable[[], bool]) -> Document:
-    with explained(), reading(Reading(may_ocr)):
-        title, paragraphs = read_file(path)
-        return build_document(title, paragraphs, default_title=path.stem)
+    with explained(), reading(Reading(may_ocr)) as state:
+        document = build_document(*read_file(path), default_title=path.stem)
+        return replace(document, unread=tuple(state.unread))
 
 
 def read_file(path: Path) -> tuple[str, list[Paragraph]]:
     title, paragraphs = _reader_for(path).read(path)
     if not any(paragraph.printed for paragraph in paragraphs):
-        raise UnreadableFileError("It holds no text; replace it with a copy that does.")
+        reasons = " ".join(current().unread)
+        raise UnreadableFileError(reasons or "It holds no text; replace it with a copy that does.")
     return title, paragraphs
 
 

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 ZIP = rb"PK\x03\x04|PK\x05\x06"
 OLD_OFFICE = rb"\xd0\xcf\x11\xe0"
 _XML_START = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?"
+_IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}..\0\0"
+_MAIL_HEADER = rb"(?i:From|To|Date|Subject|Received|[a-z]+(-[a-z]+)+): "
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument."
 
 
@@ -37,21 +39,26 @@ FORMATS = (
         "lxml",
         signature=_XML_START + rb"(?i:<(!doctype html|html)\b)",
     ),
+    Format("LaTeX", "latex", ".tex .latex .ltx", "pylatexenc"),
+    Format("notebook", "notebook", ".ipynb", "markdown_it lxml"),
+    Format("subtitles", "subtitles", ".srt .vtt .sbv", signature=rb"WEBVTT\s"),
+    Format("FB2", "fb2", ".fb2", "lxml", signature=_XML_START + rb"<FictionBook"),
+    Format("MOBI", "mobi", ".mobi .azw .azw3", "lxml", "binary", rb".{60}BOOKMOBI"),
+    Format("mbox", "mbox", "", "lxml", "binary", rb"From [^\n]*\d:\d\d[^\n]*\n" + _MAIL_HEADER),
+    Format("mbox", "mbox", ".mbox .mbx", "lxml"),
+    Format("MHTML", "mhtml", ".mhtml .mht", "lxml"),
+    Format("EML", "mail", ".eml", "lxml", signature=rb"(Return-Path|Delivered-To|MIME-Version): "),
+    Format("an image", "picture", ".png .jpg .jpeg .tif .tiff", "rapidocr", "binary", _IMAGE),
     TEXT,
 )
 
 # What is recognised and not read, by a pattern for its first bytes.
 REFUSED = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": (
-        "It is an image; run OCR on it and save the text."
-    ),
+    rb"\0\0\0.ftyp(hei[cx]|mif1|avif)": "It is a HEIC or AVIF image; save it as JPEG for OCR.",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": (
         "It is an archive; unpack it into the folder."
     ),
     rb"\{\\rtf": "RTF is not supported; save it as DOCX or text.",
-    rb".{60}BOOKMOBI": (
-        "Kindle books are not supported; convert it with Calibre: ebook-convert FILE book.epub."
-    ),
     OLD_OFFICE: (
         "Old Office and Outlook formats are not supported; save it as DOCX, PPTX or EML, "
         "or convert it with LibreOffice: soffice --convert-to pdf FILE."

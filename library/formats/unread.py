@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from library.errors import UnreadableFileError
 
-WAITING = "OCR has not got that far; each command reads more, and `grep-agent works --ocr` all."
+WAITING = "OCR has yet to read it. Each command reads a little more; `grep-agent works --ocr`, all."
 
 
 class PassingFaultError(UnreadableFileError):

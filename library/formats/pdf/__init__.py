@@ -5,7 +5,6 @@ from pathlib import Path
 
 from library.chapters import Paragraph
 from library.formats import gutenberg
-from library.formats.pdf.extract import extract
 from library.formats.pdf.headings import with_headings
 from library.formats.pdf.layout import to_paragraphs
 from library.formats.pdf.running_heads import without_running_heads
@@ -20,6 +19,8 @@ _PLACEHOLDER_TITLE = re.compile(
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
+    from library.formats.pdf.extract import extract  # pictures use this package, but not pdfium
+
     check_streams(path.read_bytes())
     declared, pages, bookmarks = extract(path)
     outlined = with_headings(to_paragraphs(without_running_heads(pages)), bookmarks)

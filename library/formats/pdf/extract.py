@@ -4,23 +4,25 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
 from library.chapters.paragraph import letters_of
 from library.errors import UnreadableFileError
-from library.formats import limits
+from library.formats import limits, ocr
 from library.formats.lines import one_line
 from library.formats.pdf.assemble import BULLETS, to_lines
 from library.formats.pdf.forms import with_form_values
 from library.formats.pdf.headings import Bookmark
 from library.formats.pdf.model import Line, Span
 from library.formats.pdf.pieces import read_pieces
+from library.formats.pdf.scans import is_scan, recognised
 
 PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe, even across documents
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1f]")
-_MAX_STAMP_CHARS = 100
 
 
 def extract(path: Path) -> tuple[str, list[list[Line]], list[Bookmark]]:
@@ -29,18 +31,23 @@ def extract(path: Path) -> tuple[str, list[list[Line]], list[Bookmark]]:
         if document.get_formtype() == pdfium.raw.FORMTYPE_ACRO_FORM:
             document.init_forms()
         pages: list[list[Line]] = []
-        pictures = chars = 0
+        unread: list[tuple[int, str]] = []
+        identity = cache(lambda: sha256(path.read_bytes()).hexdigest())
+        chars = 0
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
-                pages.append(_lines(page, number))
-                page_chars = sum(len(line.text) for line in pages[-1])
-                pictures += page_chars <= _MAX_STAMP_CHARS and _has_image(page)
-            chars += page_chars
+                lines = _lines(page, number)
+                try:
+                    if is_scan(page, lines):
+                        lines = max(lines, recognised(page, number, identity()), key=_letters)
+                except UnreadableFileError as error:
+                    unread.append((number, str(error)))
+            pages.append(lines)
+            chars += sum(len(line.text) for line in lines)
             limits.check_bytes(chars, limits.MAX_TEXT_BYTES, "of text")
-        if not chars or (pictures >= 0.9 * len(pages) and _is_only_stamped(pages)):
-            raise UnreadableFileError(
-                "It has no text layer, as in a scan; run OCR on it, for example with ocrmypdf."
-            )
+        ocr.report(unread, len(pages))
+        if len(unread) == len(pages):
+            pages = []  # a scanner's stamps are no text
         return _title(document), pages, list(_bookmarks(document))
 
 
@@ -72,14 +79,8 @@ def _lines(page: pdfium.PdfPage, number: int) -> list[Line]:
     return [line for line in lines if line.text.strip(f"{BULLETS} ")]
 
 
-def _has_image(page: pdfium.PdfPage) -> bool:
-    return any(True for _ in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-
-
-def _is_only_stamped(pages: list[list[Line]]) -> bool:
-    """Scanners add a line of their own, or a page number, to each picture."""
-    stamps = {re.sub(r"\d", "", letters_of(line.text)) for page in pages for line in page}
-    return sum(map(len, stamps)) <= 30 * min(len(pages), 3)
+def _letters(lines: list[Line]) -> int:
+    return sum(len(letters_of(line.text)) for line in lines)
 
 
 def _title(document: pdfium.PdfDocument) -> str:
