@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 WORD = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[[\w\p{{Cf}}]--[{UNSPACED}]]+", regex.V1)
 _SAMPLE_CHARS = 2000
+_COMPOUNDING = {"danish", "dutch", "finnish", "german", "hungarian", "norwegian", "swedish"}
 
 
 def words(text: str) -> list[str]:
@@ -57,7 +58,27 @@ def language_votes(text: str) -> Counter[str]:
 
 def function_words(text: str) -> frozenset[str]:
     """Those of the text's likeliest languages; none, in a language that has no list."""
+    return frozenset().union(*(_stop_words()[name] for name in _likeliest(text)))
+
+
+def filler_words(text: str) -> frozenset[str]:
+    """A wider list, of words that are seldom a question's subject: "please", "tell", "many"."""
+    import stopwordsiso
+
+    names = _likeliest(text)
+    codes = [code for code, name in stopwords.LANGUAGE_MAPPING.items() if name in names]
+    return frozenset(fold(" ".join(stopwordsiso.stopwords(codes))).split())
+
+
+def joins_words(text: str) -> bool:
+    """Whether it may be in a language that writes compounds as one word."""
+    names = _likeliest(text)
+    return (
+        not _COMPOUNDING.isdisjoint(names) and "english" not in names if names else text.istitle()
+    )
+
+
+def _likeliest(text: str) -> list[str]:
     votes = language_votes(text)
     most = max(votes.values())
-    likeliest = (_stop_words()[name] for name, count in votes.items() if count == most > 0)
-    return frozenset().union(*likeliest)
+    return [name for name, count in votes.items() if count == most > 0]

@@ -1,15 +1,18 @@
 """Cut a work's paragraphs into sentences, and join sentences into a passage."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import regex
 
 from library.book import Book
+from library.document import MAX_LABEL_CHARS, Kind, label
 from library.records import Hit
 
 PASSAGE_CHARS = 600
+LONG_PASSAGE_CHARS = 1000  # for a list or a block of code that would otherwise be cut
+_LONGEST_ROW = 2000
 _LONGEST_PIECE = 300
 # A full stop after an initial or a short title (M., Mr., Dr.) ends nothing.
 _END = regex.compile(
@@ -25,6 +28,7 @@ class Sentence:
     index: int
     start: int
     text: str
+    kind: Kind = "text"
 
 
 def sentence_ends(text: str) -> list[int]:
@@ -51,7 +55,11 @@ def _pause(text: str, start: int) -> int:
 
 
 def sentences_of(book: Book, index: int) -> list[Sentence]:
-    return [Sentence(index, start, text) for start, text in split(book.block(index).text)]
+    """A row is not cut, unless it is enormous, and nor is an ordinary line of code."""
+    text, kind = book.text(index), book.kind(index)
+    if text and len(text) <= {"row": _LONGEST_ROW, "code": _LONGEST_PIECE}.get(kind, 0):
+        return [Sentence(index, 0, text, kind)]
+    return [Sentence(index, start, piece, kind) for start, piece in split(text)]
 
 
 def runs_of(book: Book, chapter: int, max_chars: int = PASSAGE_CHARS) -> Iterator[list[Sentence]]:
@@ -81,5 +89,12 @@ def length_of(sentences: Sequence[Sentence]) -> int:
 def as_hit(book: Book, sentences: Sequence[Sentence]) -> Hit:
     """One line for each paragraph that the sentences touch."""
     paragraphs = groupby(sentences, key=lambda sentence: sentence.index)
-    lines = ("".join(sentence.text for sentence in group).strip() for _, group in paragraphs)
-    return book.hit(sentences[0].index, "\n".join(lines))
+    lines = ["".join(sentence.text for sentence in group).rstrip() for _, group in paragraphs]
+    first = sentences[0]
+    if first.kind == "row" and first.start:  # the first cell says whose row it is
+        cell = label(book.text(first.index).partition("; ")[0], MAX_LABEL_CHARS)
+        lines[0] = f"{cell} … {lines[0]}"
+    hit = book.hit(first.index, "\n".join(lines))
+    if first.kind == "heading":  # the passage is about what stands under it
+        return replace(hit, section=book.section(sentences[-1].index))
+    return hit

@@ -66,4 +66,4 @@ def fused_order(logits: Sequence[float]) -> list[int]:
 
 
 def _shown(hit: Hit) -> str:
-    return ". ".join(filter(None, dict.fromkeys([hit.title, hit.chapter_title, hit.snippet])))
+    return ". ".join(dict.fromkeys([hit.title, *hit.section, hit.snippet]))
