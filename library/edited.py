@@ -1,6 +1,5 @@
 """A shelf that shows a part of its folder, with words replaced in memory. For benchmarks."""
 
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,6 +7,7 @@ from functools import cache
 from library.book import Book
 from library.cache import Stamp
 from library.document import Block, Cells, Section
+from library.roots import Paths
 from library.shelf import Shelf
 
 Edit = tuple[str, str]
@@ -18,14 +18,15 @@ class EditedShelf(Shelf):
 
     def __init__(
         self,
-        folder: str | os.PathLike[str],
+        folder: Paths,
         edits: Mapping[str, Sequence[Edit]],
         *,
         files: Collection[str] | None = None,
         chapters: int | None = None,
+        all_files: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        super().__init__(folder, progress=progress)
+        super().__init__(folder, all_files=all_files, progress=progress)
         self._edits, self._shown, self._chapters = edits, files, chapters
         self.matched: set[tuple[str, Edit]] = set()
 

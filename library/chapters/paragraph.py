@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from library.document import Block, Cells, Kind
 
+NO_SECTION = ("",)  # as a paragraph's own: it stands under no heading
 SENTENCE_ENDS = ".!?…。！？؟।۔"
 _CLOSING_MARKS = "\"'»«”“’›)]」』）_*> \u00a0\u202f"
 
@@ -25,6 +26,7 @@ class Paragraph(NamedTuple):
     ocr: bool = False
     kind: Kind = "text"  # a `level` makes it a heading
     cells: Cells | None = None
+    is_bold: bool = False  # all of it
 
     @property
     def first_line(self) -> str:

@@ -9,6 +9,8 @@ _MAX_CELL_CHARS = 1500
 
 
 class Box(NamedTuple):
+    """With no columns, it is more of the cell on its left; with no rows, of the cell above."""
+
     paragraphs: list[Paragraph]
     columns: int = 1
     rows: int = 1
@@ -21,10 +23,30 @@ class BoxRow(NamedTuple):
 
 
 def box_paragraphs(rows: list[BoxRow], caption: str = "") -> list[Paragraph]:
+    _join_continued(rows)
     if _is_layout(rows):
         return [paragraph for row in rows for box in row.boxes for paragraph in box.paragraphs]
     grid = (Row(list(map(_cell, row.boxes)), _is_header(row), row.line) for row in rows)
     return table_paragraphs(grid, caption=caption)
+
+
+def _join_continued(rows: list[BoxRow]) -> None:
+    above: dict[int, tuple[list[Box], int]] = {}  # by column: a row's boxes, and a place in them
+    for row in rows:
+        boxes, column = row.boxes, 0
+        listed, boxes[:] = list(boxes), []
+        for box in listed:
+            if not box.rows and column in above:
+                owner, place = above[column]
+                owner[place] = owner[place]._replace(rows=owner[place].rows + bool(box.columns))
+                owner[place].paragraphs.extend(box.paragraphs)
+            elif not box.columns and boxes:
+                boxes[-1] = boxes[-1]._replace(columns=boxes[-1].columns + 1)
+                boxes[-1].paragraphs.extend(box.paragraphs)
+            elif box.rows or box.columns:
+                above[column] = boxes, len(boxes)
+                boxes.append(box._replace(columns=box.columns or 1, rows=box.rows or 1))
+            column += box.columns or 1
 
 
 def _is_layout(rows: list[BoxRow]) -> bool:
@@ -44,7 +66,7 @@ def _is_layout(rows: list[BoxRow]) -> bool:
 
 
 def _is_header(row: BoxRow) -> bool:
-    marks = [box.is_header for box in row.boxes if box.paragraphs]
+    marks = [b.is_header or b.paragraphs[0].is_bold for b in row.boxes if b.paragraphs]
     return bool(marks) and all(marks) and (len(marks) > 1 or all(b.is_header for b in row.boxes))
 
 

@@ -94,6 +94,11 @@ def link_address(words: str, address: str) -> str:
     return f" ({rest if scheme.lower() in ('mailto', 'tel') else address.strip()})"
 
 
+def linked(words: str, address: str) -> str:
+    bare = words.rstrip()
+    return bare + link_address(bare, address) + words[len(bare) :]
+
+
 def code_paragraphs(source: str, first_line: int | None = None) -> list[Paragraph]:
     """One paragraph for each line that is not blank, with its indentation."""
     return [

@@ -26,9 +26,13 @@ FORMATS = (
     Format("PDF", "pdf", ".pdf", "pypdfium2", "binary", rb"%PDF-"),
     Format("EPUB", "epub", ".epub", "lxml", "zip", member="META-INF/container.xml"),
     Format("DOCX", "docx", ".docx .docm .dotx", "lxml", "zip", member="word/"),
-    Format("XLSX", "workbook", ".xlsx .xlsm .xlsb", "python_calamine", "zip", member="xl/"),
-    Format("ODS", "workbook", ".ods", "python_calamine", "zip", member=_OPEN_DOCUMENT + "spread"),
-    Format("XLS", "workbook", ".xls", "python_calamine", "binary"),
+    Format("ODT", "odt", ".odt .ott", "lxml", "zip", member=_OPEN_DOCUMENT + "text"),
+    Format("RTF", "rtf", ".rtf", "", "binary", rb"(\xef\xbb\xbf)?\s*\{\\rtf"),
+    Format("PPTX", "pptx", ".pptx .pptm .ppsx", "lxml", "zip", member="ppt/"),
+    Format("ODP", "odt", ".odp", "lxml", "zip", member=_OPEN_DOCUMENT + "presentation"),
+    Format("XLSX", "workbook", ".xlsx .xlsm", "lxml", "zip", member="xl/"),
+    Format("ODS", "workbook", ".ods", "lxml", "zip", member=_OPEN_DOCUMENT + "spread"),
+    Format("XLS", "workbook", ".xls", "lxml xlrd", "binary"),
     Format("CSV", "delimited", ".csv .tsv .tab"),
     Format("Markdown", "markdown", ".md .markdown .mdown .mkd", "markdown_it lxml"),
     Format("reStructuredText", "rst", ".rst .rest", "docutils"),
@@ -58,7 +62,6 @@ REFUSED = {
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": (
         "It is an archive; unpack it into the folder."
     ),
-    rb"\{\\rtf": "RTF is not supported; save it as DOCX or text.",
     OLD_OFFICE: (
         "Old Office and Outlook formats are not supported; save it as DOCX, PPTX or EML, "
         "or convert it with LibreOffice: soffice --convert-to pdf FILE."

@@ -43,7 +43,7 @@ class Phrases:
             self._leads_inside = "#" in address and ":" not in address
             if self._leads_inside:
                 return self._rewriting(lambda t: _as_note(t) if inline.is_up(t) else t)
-            return self._rewriting(lambda words: _with_address(words, address))
+            return self._rewriting(lambda words: inline.linked(words, address))
         if tag in _FORMULAS:
             return self._rewriting(partial(_formula, tag))
         return self._rewriting("√({})".format) if tag == "msqrt" else None
@@ -68,11 +68,6 @@ def _as_note(text: str) -> str:
     mark = inline.level(text).strip()
     is_mark = 0 < len(mark) <= _MAX_MARK_CHARS and _MARK.fullmatch(mark) and "[^" not in mark
     return inline.note_mark(mark) if is_mark else text
-
-
-def _with_address(words: str, address: str) -> str:
-    bare = words.rstrip()
-    return bare + inline.link_address(bare, address) + words[len(bare) :]
 
 
 def _formula(tag: str, text: str) -> str:

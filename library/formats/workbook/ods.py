@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from library.errors import UnreadableFileError
 from library.formats import limits
 from library.formats.archive import Archive, Element
 from library.formats.grid import MAX_CELLS
+from library.formats.office import open_document
 from library.formats.workbook.cells import Sheet
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -15,10 +15,7 @@ _SPACES = ("}s", "}tab", "}line-break")
 
 
 def sheets(archive: Archive) -> Iterator[Sheet]:
-    manifest = "META-INF/manifest.xml"
-    if manifest in archive and b"encryption-data" in archive.read(manifest):
-        raise UnreadableFileError("It is password-protected; save a copy with no password.")
-    content = archive.xml("content.xml")
+    content = open_document(archive)
     hidden = {
         name
         for style in content.iterfind("{*}automatic-styles/{*}style")
