@@ -138,4 +138,5 @@ def _outcome(line: Json) -> Reply | PromptTooLongError:
     reply = {name: frozen(line["reply"][name]) for name in known & set(line["reply"])}
     if not isinstance(reply["text"], str):
         raise TypeError
-    return Reply(**reply | {"calls": tuple(Call(**call) for call in reply["calls"])})
+    reply["calls"] = tuple(Call(**call) for call in reply["calls"])
+    return Reply(**reply)

@@ -12,6 +12,7 @@ _HEADER = {
         "search": (str, type(None)),
         "model": str,
         "profile?": str,
+        "min_confidence?": _NUMBER,
         "runs": int,
         "corpora": [{"size": (int, str), "questions": [str]}],
     },

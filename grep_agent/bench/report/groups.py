@@ -104,9 +104,10 @@ class Group:
         trials = []
         for each in self.judged:
             text, confidence = offered(each.result), each.result.get("confidence")
-            has_offer = text and confidence is not None
-            offers = [(confidence, is_right(each.question, text or ""))] if has_offer else []
-            trials.append(each.trial(offers))
+            if text and confidence is not None:
+                trials.append(each.trial([(confidence, is_right(each.question, text))]))
+            else:
+                trials.append(each.trial([]))
         return trials
 
 
@@ -169,8 +170,9 @@ def _names(runs: Sequence[Run], settings: Sequence[str]) -> list[str]:
     for setting in settings:
         values = [run.settings.get(setting) for run in runs]
         if len(set(map(str, values))) > 1:
+            wording = "{}, line {:g}" if setting == "min_confidence" else "{}, {}"
             names = [
-                name if value is None else f"{name}, {value}"
+                name if value is None else wording.format(name, value)
                 for name, value in zip(names, values, strict=True)
             ]
     return names
