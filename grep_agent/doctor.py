@@ -64,37 +64,49 @@ def check_model(
             from grep_agent.model.local.weights import DEFAULT_MODEL, weights_path
 
             if not weights_path(model or DEFAULT_MODEL).exists():
+                fix = "grep-agent ask gets it, or name a server with --url"
                 detail = f"{model or DEFAULT_MODEL} is not downloaded yet"
-                yield Check(
-                    "model",
-                    "warning",
-                    detail,
-                    "grep-agent ask gets it, or name a server with --url",
-                )
+                yield Check("model", "warning", detail, fix)
                 return
         with open_model() as opened:
-            assert isinstance(opened, Client)
-            served = opened.served()
-            yield Check("server", "ok", opened.url if url else "the embedded engine starts")
-            name = opened.name()
-            if served and name not in served and f"{name}:latest" not in served:
-                yield Check(
-                    "model",
-                    "failed",
-                    f"the server has no {name}",
-                    f"give --model one of {', '.join(served)}",
-                )
-                return
-            yield Check("model", "ok", name)
-            if opened.lacks_template():
-                fix = "import it with a TEMPLATE in its Modelfile, as docs/models.md shows"
-                yield Check("model", "warning", "Ollama shows no chat template for it", fix)
+            for check in _server(opened) if isinstance(opened, Client) else _engine(opened):
+                yield check
+                if check.status == "failed":
+                    return
             yield from _try_tools(opened)
             yield _window(opened)  # last, as Ollama tells it only once the model is loaded
     except DeadlineError:
         yield Check("server", "failed", "no reply in five minutes", "use a smaller model, or a GPU")
     except AgentError as error:
         yield _failure("server", error)
+
+
+def _server(client: Client) -> Iterator[Check]:
+    served, name = client.served(), client.name()
+    yield Check("server", "ok", client.url)
+    if served and name not in served and f"{name}:latest" not in served:
+        fix = f"give --model one of {', '.join(served)}"
+        yield Check("model", "failed", f"the server has no {name}", fix)
+    else:
+        yield Check("model", "ok", name)
+    if client.lacks_template():
+        fix = "import it with a TEMPLATE in its Modelfile, as docs/servers.md shows"
+        yield Check("model", "warning", "Ollama shows no chat template for it", fix)
+
+
+def _engine(model: Model) -> Iterator[Check]:
+    from grep_agent.model.local import native
+    from grep_agent.model.local.control import current_home
+    from grep_agent.model.local.engine import Build
+
+    running = current_home().running()
+    build = running.build if running else str(Build())
+    yield Check("server", "ok", f"the embedded engine starts ({build})")
+    if build == str(Build()) and native.would_gain() and (obstacle := native.obstacle()):
+        cause, _, fix = obstacle.rpartition("; ")
+        detail = f"compiled for this processor it would read more quickly, but {cause}"
+        yield Check("engine", "warning", detail, fix)
+    yield Check("model", "ok", model.name())
 
 
 def _try_tools(model: Model) -> Iterator[Check]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grep_agent.cli import asking, benching, browsing, fitting, serving, tabling
+from grep_agent.cli import asking, benching, browsing, engine, fitting, serving, tabling
 
 app = typer.Typer(
     name="grep-agent",
@@ -26,6 +26,7 @@ for _command in (
     benching.report,
     fitting.fit,
     serving.doctor,
+    engine.engine,
     serving.mcp,
 ):
     app.command()(_command)

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import time
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from typer import Option
 from grep_agent.cli import options
 from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, say
-from grep_agent.errors import AgentError, ModelError
+from grep_agent.errors import AgentError
 from library import Shelf
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
@@ -29,8 +28,8 @@ def doctor(
     Example:
       grep-agent doctor --url http://localhost:11434 --model qwen3:8b
     """
-    from grep_agent.api import open_model
     from grep_agent.doctor import check_folder, check_model
+    from grep_agent.model.opening import open_model
 
     checks = []
     with progress_bars() as progress:
@@ -112,15 +111,13 @@ def serve(
 
 
 def _serve_embedded(model: str, host: str, port: int) -> None:
-    from grep_agent.model.local.engine import choose_binary, run_engine
+    from grep_agent.model.local.choice import choose_build
+    from grep_agent.model.local.engine import run_engine
     from grep_agent.model.local.weights import get_weights
 
     with progress_bars() as progress:
         weights = get_weights(model, progress, notify)
-    with run_engine(weights, choose_binary(weights, notify), (host, port)) as client:
+        build = choose_build(weights, progress, notify)
+    with run_engine(weights, build, (host, port)) as (client, wait_for_failure):
         notify(f"Serving until Ctrl-C. To use it: grep-agent ask --url {client.url} QUESTION")
-        while client.is_running():
-            time.sleep(1)
-    raise ModelError(
-        "The engine stopped by itself; check that there is memory enough for the model."
-    )
+        raise wait_for_failure()

@@ -22,12 +22,10 @@ def open_model(
         with contextlib.closing(Client(url, model)) as client:
             yield client
     else:
-        from grep_agent.model.local.engine import choose_binary, run_engine
+        from grep_agent.model.local.resident import ResidentModel
         from grep_agent.model.local.weights import DEFAULT_MODEL, get_weights
 
         weights = get_weights(model or DEFAULT_MODEL, progress, notify)
-        binary = choose_binary(weights, notify)
-        progress("Loading the model", 0, 0)
-        with run_engine(weights, binary) as client:
-            progress("Loading the model", 1, 1)
-            yield client
+        with contextlib.closing(ResidentModel(weights, progress, notify)) as resident:
+            resident.open()
+            yield resident

@@ -12,9 +12,13 @@ from numpy.typing import NDArray
 
 from grep_agent.errors import ModelError
 
-_ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
+_ARCHITECTURES = {
+    "llama": gguf.MODEL_ARCH.LLAMA,
+    "smollm3": gguf.MODEL_ARCH.SMOLLM3,
+    "granite": gguf.MODEL_ARCH.GRANITE,
+}
 # llama.cpp's name for a tokenizer's splitting rules, which the vocabulary size identifies.
-_SPLITTERS = {128256: "smaug-bpe", 49152: "smollm"}
+_SPLITTERS = {128256: "smaug-bpe", 49152: "smollm", 49159: "refact"}
 _STORED_AS = {"BF16": np.uint16, "F16": np.float16, "F32": np.float32}
 _ROWS_AT_ONCE = 256
 
@@ -24,7 +28,7 @@ def check_convertible(name: str, config: dict[str, Any]) -> None:
     known = config.get("model_type") in _ARCHITECTURES and config.get("vocab_size") in _SPLITTERS
     if not known or config.get("rope_scaling"):
         raise ModelError(
-            f"{name} has no GGUF file, and only SmolLM models can be converted here; "
+            f"{name} has no GGUF file, and only SmolLM and Granite 3.3 can be converted here; "
             "give --model a GGUF file or a hub repository that holds one."
         )
 
@@ -69,6 +73,11 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
 

@@ -1,4 +1,4 @@
-"""Run llama.cpp as a child process, and pick the quicker of the builds at hand."""
+"""How llama.cpp is started, and an engine that lasts as long as a `with` block."""
 
 import contextlib
 import hashlib
@@ -6,152 +6,148 @@ import json
 import math
 import os
 import secrets
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
 import httpx
 
-from grep_agent.errors import AgentError, ModelError
+from grep_agent.errors import ModelError
 from grep_agent.fetch.network import http_client
 from grep_agent.model.client import API_KEY_VARIABLE, Client
-from grep_agent.model.local import host
-from grep_agent.model.protocol import Manner, Reply, Request
+from grep_agent.model.local import host, native
+from grep_agent.model.local.failure import engine_failure
+from grep_agent.model.local.template import undated_template
+from grep_agent.model.transport import pause
 from library.cache import cache_folder, make_private_folder
 from library.workers import core_count
 
 WINDOW_TOKENS = 12_288  # SmolLM3 needs 72 kB of memory for each
+HOST_COMMAND = (sys.executable, "-P", host.__file__)
 _MAX_THREADS = 8  # past this, the slow cores of a laptop hold up the quick ones
-_START_TIMEOUT_S = 600
-_KEPT_PREFIXES = 10
+_START_POLLS, _POLL_S = 12_000, 0.05
+_SERVED_PROMPT_CACHE_MIB = 1024  # other programs do not restore prefixes from disk
+# How long a thread spins for the others before it sleeps. OpenMP's 300,000 keeps the core from
+# the very thread that it waits for when the machine is busy, and 0 pays for a wake-up every time.
+_SPINS = "3000"
+
+
+@dataclass(frozen=True)
+class Build:
+    """A llama-server program, or else the wheel, with or without a backend compiled here."""
+
+    binary: str | None = None
+    backend: str | None = None
+
+    def __str__(self) -> str:
+        made = "compiled for this processor" if self.backend else "ready-made"
+        return self.binary or f"llama.cpp, {made}"
 
 
 class EngineClient(Client):
-    """Saves the engine's state after each task's instructions, so they are read only once."""
+    """Our own engine is slow at times, but never mute: a late reply is the budget's fault."""
 
-    def __init__(
-        self, url: str, model: str, api_key: str, build: object, process: subprocess.Popen[bytes]
-    ) -> None:
+    def __init__(self, url: str, model: str, api_key: str) -> None:
         super().__init__(url, model, api_key)
-        self._process = process
-        self._build = build
-        self._prefix: object = None
-        self._turn = threading.RLock()
+        self._patience_s = math.inf
 
-    def is_running(self) -> bool:
-        return self._process.poll() is None
 
-    def complete(self, request: Request) -> Reply:
-        prefix = [*request.messages[: request.prefix_length], {"role": "user", "content": "?"}]
-        opening = replace(request, messages=prefix, manner=replace(request.manner, max_tokens=1))
-        with self._turn:
-            fresh = 0
-            if request.prefix_length and (prefix, request.tools) != self._prefix:
-                fresh = self._restore(opening)
-                self._prefix = (prefix, request.tools)
-            reply = super().complete(request)
-        return replace(reply, tokens_cached=max(reply.tokens_cached - fresh, 0))
+def plan_launch(weights: Path, build: Build, address: tuple[str, int] | None = None) -> host.Launch:
+    """With no `address`, on a free loopback port and behind a new key."""
+    name, port = _claim(*address or ("127.0.0.1", 0))
+    return host.Launch(
+        binary=build.binary,
+        backend=build.backend,
+        weights=str(weights),
+        name=weights.stem,
+        host=name,
+        port=port,
+        api_key=os.environ.get(API_KEY_VARIABLE, "") if address else secrets.token_hex(16),
+        threads=min(core_count(), _MAX_THREADS),
+        window=WINDOW_TOKENS,
+        slot_folder=str(engine_folder()),
+        prompt_cache_mib=_SERVED_PROMPT_CACHE_MIB if address else 0,
+        template=undated_template(weights),
+    )
 
-    def _restore(self, opening: Request) -> int:
-        """How many tokens had to be read after all."""
-        name = f"{_digest([self._build, self.rendered(opening)])}.prefix"
-        file = {"filename": name}
-        if (_folder() / name).exists() and self.post("/slots/0?action=restore", file):
-            return 0
-        reply = super().complete(opening)
-        self.post("/slots/0?action=save", file)
-        with contextlib.suppress(OSError):
-            saved = sorted(_folder().glob("*.prefix"), key=lambda path: path.stat().st_mtime)
-            for path in saved[:-_KEPT_PREFIXES]:
-                path.unlink()
-        return reply.tokens_read - reply.tokens_cached
+
+def url_of(launch: host.Launch) -> str:
+    name = "127.0.0.1" if launch.host == "0.0.0.0" else launch.host
+    return str(httpx.URL(scheme="http", host=name, port=launch.port))
+
+
+def environment_for(build: Build) -> dict[str, str]:
+    return {
+        "GOMP_SPINCOUNT": _SPINS,
+        **os.environ,
+        **(native.environment() if build.backend else {}),
+    }
+
+
+def becomes_ready(url: str, is_alive: Callable[[], bool]) -> bool:
+    with http_client(url, timeout_s=2) as http:
+        for _ in range(_START_POLLS):
+            if not is_alive():
+                break
+            with contextlib.suppress(httpx.HTTPError):
+                if http.get(f"{url}/health").is_success:
+                    return True
+            pause(_POLL_S)
+    return False
 
 
 @contextlib.contextmanager
 def run_engine(
-    weights: Path, binary: str | None, address: tuple[str, int] | None = None
-) -> Iterator[EngineClient]:
-    """With no `address`, on a free loopback port and behind a key that only the client has."""
-    name, port = _claim(*address or ("127.0.0.1", 0))
-    key = os.environ.get(API_KEY_VARIABLE, "") if address else secrets.token_hex(16)
-    threads = min(core_count(), _MAX_THREADS)
-    launch = host.Launch(
-        binary, str(weights), weights.stem, name, port, key, threads, WINDOW_TOKENS, str(_folder())
-    )
-    url = str(httpx.URL(scheme="http", host="127.0.0.1" if name == "0.0.0.0" else name, port=port))
-    build = [binary, weights, weights.stat().st_mtime_ns]
+    weights: Path, build: Build, address: tuple[str, int] | None = None
+) -> Iterator[tuple[Client, Callable[[], ModelError]]]:
+    """Gives a client, and a function that waits for the engine to fail and tells why."""
+    launch = plan_launch(weights, build, address)
+    url = url_of(launch)
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(
-            [sys.executable, "-P", host.__file__],
+            HOST_COMMAND,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            start_new_session=True,  # in a chat, Ctrl-C is for the question alone
+            env=environment_for(build),
+            start_new_session=True,
         ) as process,
-        contextlib.closing(EngineClient(url, launch.name, key, build, process)) as client,
+        contextlib.closing(EngineClient(url, launch.name, launch.api_key)) as client,
     ):
+
+        def failure(status: int | None) -> ModelError:
+            log.seek(0)
+            return engine_failure(weights, status, log.read().decode(errors="replace"))
+
         assert process.stdin
         process.stdin.write(json.dumps(asdict(launch)).encode() + b"\n")
-        if not _becomes_ready(url, process):
-            log.seek(0)
-            lines = log.read().decode(errors="replace").splitlines() or ["it gave no reason"]
-            cause = next((line for line in lines if "error" in line.lower()), lines[-1])
-            raise ModelError(
-                f"llama.cpp could not serve {weights} ({cause.strip()}); if the file is damaged "
-                "delete it, and otherwise use another server with --url."
-            )
-        yield client
+        if not becomes_ready(url, lambda: process.poll() is None):
+            raise failure(process.poll())
+        yield client, lambda: failure(process.wait())
 
 
-def choose_binary(weights: Path, notify: Callable[[str], None]) -> str | None:
-    """The llama-server on PATH, unless it proves slower than pip's. They race only once."""
-    binary = shutil.which("llama-server")
-    if not binary:
-        return None
-    status = Path(binary).stat()
-    verdict = _folder() / f"{_digest([binary, status.st_size, status.st_mtime_ns, weights])}.choice"
+def engine_folder() -> Path:
+    """Private, since it holds the engine's key, and the engine loads what it finds there."""
     with contextlib.suppress(OSError):
-        return binary if verdict.read_text() == "path" else None
-    notify(f"Comparing {binary} with the built-in engine, once.")
-    limit_s = min(_race(weights, None, _START_TIMEOUT_S) * 1.1, _START_TIMEOUT_S)
-    is_quicker = _race(weights, binary, limit_s) <= limit_s
-    with contextlib.suppress(OSError):
-        verdict.write_text("path" if is_quicker else "pip")
-    return binary if is_quicker else None
+        if os.access(folder := make_private_folder(cache_folder("engine")), os.W_OK):
+            return folder.absolute()
+    return Path(_passing_folder().name)
 
 
-def _race(weights: Path, binary: str | None, limit_s: float) -> float:
-    """Seconds to read and write in the proportions of a real question."""
-    numbers = " ".join(map(str, range(80)))
-    messages = [{"role": "user", "content": f"Go on counting: {numbers}"}]
-    try:
-        with run_engine(weights, binary) as client:
-            started = time.monotonic()
-            client.complete(Request(messages, (), Manner(max_tokens=8), deadline=started + limit_s))
-            return time.monotonic() - started
-    except AgentError:
-        return math.inf
+def digest(*content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
-def _becomes_ready(url: str, process: subprocess.Popen[bytes]) -> bool:
-    deadline = time.monotonic() + _START_TIMEOUT_S
-    with http_client(url, timeout_s=2) as http:
-        while process.poll() is None and time.monotonic() < deadline:
-            with contextlib.suppress(httpx.HTTPError):
-                if http.get(f"{url}/health").is_success:
-                    return True
-            time.sleep(0.05)
-    return False
+def stamp(path: str | Path) -> tuple[str, int, int]:
+    status = Path(path).stat()
+    return str(Path(path).resolve()), status.st_size, status.st_mtime_ns
 
 
 def _claim(name: str, port: int) -> tuple[str, int]:
@@ -166,18 +162,7 @@ def _claim(name: str, port: int) -> tuple[str, int]:
         ) from None
 
 
-def _folder() -> Path:
-    try:
-        return make_private_folder(cache_folder("engine"))
-    except OSError:
-        return Path(_passing_folder().name)
-
-
 @cache
 def _passing_folder() -> "tempfile.TemporaryDirectory[str]":
-    """Private, since the engine loads what it finds there. It goes when the process ends."""
-    return tempfile.TemporaryDirectory(prefix="grep-agent-")
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+    """It goes when the process ends, and the engine with it."""
+    return tempfile.TemporaryDirectory(prefix="grep-agent-", ignore_cleanup_errors=True)
