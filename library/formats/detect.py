@@ -18,7 +18,7 @@ def detect_format(path: Path, head: bytes) -> Format:
     named = _BY_EXTENSION.get(path.suffix.lower(), TEXT)
     if starts_with(ZIP):
         return _zipped_format(path)
-    if starts_with(OLD_OFFICE) and named.name == "XLS":
+    if starts_with(OLD_OFFICE) and named.name in ("XLS", "DOC", "PPT"):
         return named
     if starts_with(OLD_OFFICE) and named.container == "zip":
         raise UnreadableFileError(
@@ -35,6 +35,8 @@ def detect_format(path: Path, head: bytes) -> Format:
             raise UnreadableFileError(reason)
     if named.name == "XLS":  # what many programs export under this name is a page, or tabbed text
         return _BY_EXTENSION[".html" if head.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<" else ".csv"]
+    if named.name == "DOC" and (signed is not TEXT or b"\0" not in head):  # Word opens anything
+        return signed
     if named.container != "text":
         raise UnreadableFileError(
             f"It is damaged, or is not really {named.name}; replace it with a good copy."

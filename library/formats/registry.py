@@ -33,6 +33,11 @@ FORMATS = (
     Format("XLSX", "workbook", ".xlsx .xlsm", "lxml", "zip", member="xl/"),
     Format("ODS", "workbook", ".ods", "lxml", "zip", member=_OPEN_DOCUMENT + "spread"),
     Format("XLS", "workbook", ".xls", "lxml xlrd", "binary"),
+    Format("XLSX", "workbook", ".xlsx .xlsm .xlsb", "python_calamine", "zip", member="xl/"),
+    Format("ODS", "workbook", ".ods", "python_calamine", "zip", member=_OPEN_DOCUMENT + "spread"),
+    Format("XLS", "workbook", ".xls", "python_calamine", "binary"),
+    Format("DOC", "old_office", ".doc", "office_oxide lxml", "binary"),
+    Format("PPT", "old_office", ".ppt", "office_oxide lxml", "binary"),
     Format("CSV", "delimited", ".csv .tsv .tab"),
     Format("Markdown", "markdown", ".md .markdown .mdown .mkd", "markdown_it lxml"),
     Format("reStructuredText", "rst", ".rst .rest", "docutils"),
@@ -63,7 +68,7 @@ REFUSED = {
         "It is an archive; unpack it into the folder."
     ),
     OLD_OFFICE: (
-        "Old Office and Outlook formats are not supported; save it as DOCX, PPTX or EML, "
+        "This old Office or Outlook format is not supported; save a message as EML, "
         "or convert it with LibreOffice: soffice --convert-to pdf FILE."
     ),
 }

@@ -4,7 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from library.document import Document
+from library.document import Block, Document
 
 PROSE = "The keeper climbed the stairs and trimmed the lamp, as he did on every night of the year."
 
@@ -114,3 +114,15 @@ def pdf(
         body += f"{number} 0 obj\n{content}\nendobj\n"
     end = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R/Info 4 0 R{trailer}>>"
     return f"{body}{table}{end}\nstartxref\n{len(body)}\n%%EOF\n".encode()
+
+
+def placed(*words: tuple[float, float, str], size: float = 10) -> str:
+    """PDF drawing commands for text at (x, y), in the order given."""
+    return "".join(
+        f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET\n"
+        for x, y, text in words
+    )
+
+
+def blocks_of(document: Document) -> list[Block]:
+    return [*document.front, *(b for chapter in document.chapters for b in chapter.blocks)]

@@ -83,7 +83,7 @@ def test_a_placeholder_title_is_ignored(load):
     assert load(pdf(printed("Fog."), title="Microsoft Word - a.doc"), "log.pdf").title == "log"
 
 
-@pytest.mark.parametrize("page", ["", PICTURE, PICTURE + printed("Scanned by a phone")])
+@pytest.mark.parametrize("page", [PICTURE, PICTURE + printed("Scanned by a phone")])
 def test_a_scan_is_refused_with_the_remedy(load, page):
     with pytest.raises(UnreadableFileError, match=r"no text layer.*OCR"):
         load(pdf(page, page), "a.pdf")

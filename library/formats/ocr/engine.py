@@ -53,7 +53,8 @@ def _confidence(found: list[_Found]) -> float:
     """Writing that the model does not know comes out as a few letters for a long line."""
     lengths = [line.width / max(line.height, 1) for line in found]
     scores = (
-        line.score * min(2 * len(line.text), n) for line, n in zip(found, lengths, strict=True)
+        line.score * min(2 * len(line.text.replace(" ", "")), n)
+        for line, n in zip(found, lengths, strict=True)
     )
     return sum(scores) / (sum(lengths) or 1)
 

@@ -86,7 +86,8 @@ def _spans(row: list[Piece], main: Piece, notes: set[str]) -> Iterator[Span]:
         if end < len(row):
             last, piece = row[end - 1 : end + 1]
             gap = max(piece.left - last.right, last.left - piece.right)
-            if gap < _WIDE_GAP * main.font.size or (end - start == 1 and last.text in _LEADS):
+            is_near = gap < _WIDE_GAP * main.font.size and not piece.walled
+            if is_near or (end - start == 1 and last.text in _LEADS):
                 continue
         pieces, start = row[start:end], end
         left, right = min(p.left for p in pieces), max(p.right for p in pieces)

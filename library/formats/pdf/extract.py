@@ -19,6 +19,7 @@ from library.formats.pdf.forms import with_form_values
 from library.formats.pdf.headings import Bookmark
 from library.formats.pdf.model import Line, Span
 from library.formats.pdf.pieces import read_pieces
+from library.formats.pdf.rules import with_rules
 from library.formats.pdf.scans import is_scan, recognised
 
 PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe, even across documents
@@ -68,7 +69,7 @@ def _open(path: Path) -> pdfium.PdfDocument:
 
 def _lines(page: pdfium.PdfPage, number: int) -> list[Line]:
     main, *turned = read_pieces(page) or [[]]
-    lines = to_lines(with_form_values(page, main), number)
+    lines = to_lines(with_form_values(page, with_rules(page, main)), number)
     # Text that runs up a margin or along an axis is an aside, as a footnote is.
     small = min((line.font for line in lines), default=None)
     y = lines[len(lines) // 2].y if lines else 0

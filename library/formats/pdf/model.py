@@ -23,6 +23,7 @@ class Piece(NamedTuple):
     y: float
     font: Font
     spaced: bool = True  # white space comes before it
+    walled: bool = False  # a cell's border comes before it
 
 
 class Span(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from library.chapters.paragraph import ends_sentence
 from library.formats.pdf.direction import is_mostly_rtl
-from library.formats.pdf.model import Line, Span
+from library.formats.pdf.model import LARGER, Line, Span
 
 CAPTION = re.compile(r"(?i:tab(le|leau|elle|la|ella|ela|el|\.)|таблица|表) ?[A-Z]?[\dIVX]+[.\d]*")
 _MAX_ROW_HEIGHT = 16  # in type sizes, as all such figures here
@@ -108,6 +108,10 @@ def _end_of_run(bands: list[Band], start: int) -> int:
         band, stacks = bands[end], bands[end].stacks()
         gap = bands[end - 1].bottom - band.top
         if not 0 < gap < _MAX_ROW_GAP * band.size or CAPTION.match(band.lines[0].text):
+            return end
+        is_heading = band.size > LARGER * bands[start].size
+        is_sentence = gap > 1.45 * band.size and ends_sentence(band.lines[0].text)
+        if len(band.spans) == 1 and stacks[0][0] <= columns[0][1] and (is_heading or is_sentence):
             return end
         if len(stacks) >= len(columns):
             columns = stacks
