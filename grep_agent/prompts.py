@@ -12,7 +12,7 @@ SHORTENED = "\n(shortened)"
 
 # What a reply should look like, for each form of question.
 SHAPES = {
-    "yes-no": "\n(Start with yes or no, then give the reason or the condition.)",
+    "yes-no": "\n(Copy the words that decide it.)",
     "list": "\n(Give every item.)",
     "explain": "\n(Explain in one to three short sentences.)",
     "formula": "\n(If no passage states the result, reply with = and a formula of its numbers.)",
@@ -72,12 +72,25 @@ EXPLORE = _task(
 )
 
 PLAN = _task(
-    "Say what kind of question this is. Do not answer it.",
+    """Name the kind of each question. Do not answer it. The kinds are:
+fact: one name, number, date or thing
+yes-no: answered by yes or no
+list: several names or things
+explain: why, or how to do something
+formula: a change, average, ratio or total, to be worked out
+count: a count, the highest or the lowest, over the rows of a table
+both: two questions in one
+compare: two named things compared
+then: one fact is needed to look up another
+about: a summary of a text
+library: how many or which files there are
+mentions: which files mention a word""",
     ("how long is the trial period if I join part time", "fact"),
     ("can i bring my dog to the office?", "yes-no"),
     ("Quelles langues parle le meunier ?", "list"),
     ("How do I reset the router?", "explain"),
-    ("How many shops in the table sold over 500 units?", "count"),
+    ("Which version of the map did Ida use in 1850?", "fact"),
+    ("How many shops sold over 500 units?", "count"),
     ("What was the change in rent from 2021 to 2022?", "formula"),
     (
         "What is the late fee, and when is the rent due?",
@@ -88,6 +101,7 @@ PLAN = _task(
         "Which is older, the Saltby bridge or the Dunn mill?",
         "compare: When was the Saltby bridge built? | When was the Dunn mill built?",
     ),
+    ("Did the trial show that the drug works?", "yes-no"),
     (
         "Where was the author of North Road born?",
         "then: Who wrote North Road? | Where was # born?",
@@ -100,7 +114,7 @@ PLAN = _task(
     ("How many chapters has North Road?", "library: chapters"),
     ("Which novels mention Saltby?", "mentions: Saltby"),
     ("what are the three levels of membership", "list"),
-    ("Comment s'appelle le navire que le capitaine achète à Saltby ?", "fact"),
+    ("My car broke down. How much can I claim for a taxi?", "fact"),
 )
 
 READ = _task(
@@ -115,7 +129,7 @@ READ = _task(
             "days a year outside the country.",
             "yes-no",
         ),
-        "Yes, for up to 20 days a year, with a manager's approval [1]",
+        "With a manager's approval, staff may spend up to 20 days a year outside the country [1].",
     ),
     (
         framed(
@@ -237,6 +251,29 @@ SECOND_LOOK = _task(
             "20 days a year",
         ),
         "Yes",
+    ),
+)
+
+VERDICT = _task(
+    "Answer the question from the text alone. Reply Yes, No, or Unknown if the text does not tell.",
+    (
+        "Travel\nWith approval, staff may spend 20 days a year outside the country."
+        + reminder("can i work from abroad?"),
+        "Yes",
+    ),
+    (
+        "Lease\nThe tenant shall keep no animal on the premises." + reminder("Can I have a cat?"),
+        "No",
+    ),
+    ("Perks\nWe give $40 a month for books." + reminder("is the gym paid for?"), "Unknown"),
+    (
+        "Le Moulin\nLe meunier se réserve le droit de fouiller tout sac, même cacheté."
+        + reminder("Le meunier peut-il ouvrir mon sac fermé ?"),
+        "Yes",
+    ),
+    (
+        "North Road\nThe letters were not kept." + reminder("Did Ida still have the letters?"),
+        "No",
     ),
 )
 
