@@ -77,13 +77,13 @@ fact: one name, number, date or thing
 yes-no: answered by yes or no
 list: several names or things
 explain: why, or how to do something
-formula: a change, average, ratio or total, to be worked out
+formula: a change, average, ratio or sum of several numbers
 count: a count, the highest or the lowest, over the rows of a table
 both: two questions in one
 compare: two named things compared
 then: one fact is needed to look up another
 about: a summary of a text
-library: how many or which files there are
+inventory: how many files or chapters there are, or which files
 mentions: which files mention a word""",
     ("how long is the trial period if I join part time", "fact"),
     ("can i bring my dog to the office?", "yes-no"),
@@ -107,12 +107,14 @@ mentions: which files mention a word""",
         "then: Who wrote North Road? | Where was # born?",
     ),
     ("What is chapter 3 of North Road about?", "about: chapter 3 of North Road"),
-    ("what is this all about?", "about: library"),
+    ("what is this all about?", "about: everything"),
     ("Which town has the highest rainfall?", "count"),
     ("Warum wurde die Brücke gesperrt?", "explain"),
-    ("how many documents do I have?", "library: count"),
-    ("How many chapters has North Road?", "library: chapters"),
+    ("how many documents do I have?", "inventory: count"),
+    ("How many chapters has North Road?", "inventory: chapters"),
     ("Which novels mention Saltby?", "mentions: Saltby"),
+    ("which books are here?", "inventory: titles"),
+    ("where does the river start", "fact"),
     ("what are the three levels of membership", "list"),
     ("My car broke down. How much can I claim for a taxi?", "fact"),
 )

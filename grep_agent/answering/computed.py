@@ -65,7 +65,7 @@ def from_table(
     if question.form in ("yes-no", "explain"):
         return None
     likely = (
-        gathered if question.form == "count" else [g for g in gathered[:2] if not g.passage.grid]
+        gathered if question.form == "count" else [g for g in gathered[:3] if not g.passage.grid]
     )
     source = next((each for each in likely if each.table), None)
     if not source or not (table := source.table):

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import library
 from grep_agent.search.rerank import Reranker, reranked
 from grep_agent.tools.toolbox import Search
 from library import Hit, PatternError, Shelf
-from library.inner import Book, scan
+from library.inner import Book, rank, scan
 
 _HITS = 15
 _RERANKED = 12
@@ -68,6 +67,6 @@ class Finder:
         try:
             if self.search:
                 return self.search(self.shelf, query, works=self.scope, limit=_HITS).hits
-            return library.grep(self.shelf, query, works=self.scope, limit=_HITS, ranked=True).hits
+            return rank(self.books, query, _HITS, plain=True).hits
         except PatternError:  # a translation or a step may have no word to search for
             return ()

@@ -9,15 +9,16 @@ from grep_agent import prompts
 from grep_agent.answering import computed
 from grep_agent.answering.case import Case, Outcome, best_of
 from grep_agent.answering.gather import batches, gather, numbered, present
+from grep_agent.answering.verdict import decide
 from grep_agent.answering.verify import Verifier
-from grep_agent.evidence.ground import Refusal
+from grep_agent.evidence.ground import Grounded, Refusal
 from grep_agent.evidence.passage import Passage
 from grep_agent.evidence.signals import is_long
 from grep_agent.model.protocol import Reply
 from grep_agent.question.record import Question
 from grep_agent.untrusted import for_prompt
 
-_REPLY_TOKENS = {"list": 130, "explain": 130}
+_REPLY_TOKENS = {"list": 130, "explain": 130, "yes-no": 90}
 _BRIEF_TOKENS = 56
 
 
@@ -38,17 +39,21 @@ def look_up(case: Case, question: Question) -> Outcome:
 def read(
     case: Case, question: Question, passages: Sequence[Passage], verifier: Verifier
 ) -> Outcome:
-    shown = dict(enumerate(passages, 1))
     reply = ask_of(case, question, passages)
     if formula := computed.formula_in(reply.text):
         return computed.from_formula(case, formula, reply, passages, verifier)
-    if question.form not in (*_REPLY_TOKENS, "yes-no") and (reply.cut_off or is_long(reply.text)):
+    if question.form not in _REPLY_TOKENS and (reply.cut_off or is_long(reply.text)):
         reply = ask_of(case, question, passages, prompts.BE_BRIEF)
-    outcome = verifier.verify(reply, shown)
-    if isinstance(outcome, Refusal):  # the engine still holds the passages, so this is cheap
-        again = ask_of(case, question, passages, prompts.NOT_IN_PASSAGES)
-        return verifier.verify(again, shown) or outcome
-    return outcome
+    shown = dict(enumerate(passages, 1))
+    grounded = verifier.ground(reply, shown)
+    if isinstance(grounded, Refusal):  # the engine still holds the passages, so this is cheap
+        reply = ask_of(case, question, passages, prompts.NOT_IN_PASSAGES)
+        grounded = verifier.ground(reply, shown) or grounded
+    if not isinstance(grounded, Grounded):
+        return grounded
+    if question.form == "yes-no":
+        return decide(case, question, grounded, reply, verifier)
+    return verifier.weigh(grounded, reply)
 
 
 def ask_of(case: Case, question: Question, passages: Sequence[Passage], warning: str = "") -> Reply:

@@ -30,7 +30,7 @@ def work_meant(case: Case, text: str) -> Book | None:
     )
 
 
-def of_library(case: Case, question: Question) -> Candidate | None:
+def of_inventory(case: Case, question: Question) -> Candidate | None:
     books = case.finder.books
     book = work_meant(case, question.text) if question.parts == ("chapters",) else None
     if len(own_words(question.text, book.outline.title if book else "")) > _MOST_WORDS + 1:

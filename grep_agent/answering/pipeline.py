@@ -42,8 +42,8 @@ def _answered(case: Case, question: Question) -> tuple[Question, Outcome]:
             if subject := summary.subject_of(case, question):
                 return question, summary.summarise(case, question, subject)
             question = replace(question, form="explain")
-        case "library" | "mentions":
-            count = overview.of_library if question.form == "library" else overview.of_mentions
+        case "inventory" | "mentions":
+            count = overview.of_inventory if question.form == "inventory" else overview.of_mentions
             if listing := count(case, question):
                 return question, listing
             question = replace(question, form="fact")

@@ -49,7 +49,7 @@ def subject_of(case: Case, question: Question) -> Subject | None:
     book = work_meant(case, question.text)
     if not book and len(in_folder) > 1 and len(wanted) <= 2:
         return _works(" ".join(wanted), in_folder)
-    if not book and (not wanted or question.parts == ("library",)):
+    if not book and (not wanted or question.parts == ("everything",)):
         return _works("the library", case.finder.books)
     likeliest = (case.finder.book(hit.work) for hit in case.finder.hits(text)[:3])
     for each in [book] if book else likeliest:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import library
 from grep_agent import prompts
 from grep_agent.answering.case import Candidate, Case, Outcome
-from grep_agent.answering.confidence import fit_for
+from grep_agent.answering.confidence import Signals, fit_for
 from grep_agent.answering.gather import Gathered
 from grep_agent.errors import BudgetSpentError, DeadlineError, ModelError
 from grep_agent.evidence import signals
@@ -46,6 +46,9 @@ class Verifier:
             return None
         draft = parse(reply.text, texts, is_cut_off=reply.cut_off)
         is_free = self._case.profile.has_tools
+        is_echo = self._question.form != "yes-no" and self._checker.repeats_question(draft.text)
+        if draft.parts and is_echo:
+            return self.refuse("it only repeats the question")
         grounder = Grounder(self._checker, self.citer, shown, facts, trusts_ids=is_free)
         # Asking again would take a CPU long, and lose the sound sentences too.
         outcome = grounder.ground(draft, may_drop=self._question.form in ("explain", "about"))
@@ -55,7 +58,14 @@ class Verifier:
         self._case.inquiry.note(Step("check", "refused", problem))
         return Refusal(problem)
 
-    def weigh(self, grounded: Grounded, reply: Reply, calculation: str | None = None) -> Candidate:
+    def weigh(
+        self,
+        grounded: Grounded,
+        reply: Reply,
+        calculation: str | None = None,
+        look: Signals | None = None,
+    ) -> Candidate:
+        """`look` has the signals of a second look that was already taken."""
         answer, passages = grounded.claim.answer, grounded.passages
         works = dict.fromkeys(piece.work for p in passages for piece in _sources(p))
         books = [self._case.finder.book(work) for work in works]
@@ -64,7 +74,7 @@ class Verifier:
             **signals.of_answer(answer, passages, self.citer, self._question.languages),
             **signals.of_subject(self._question.query, passages, books, self.citer),
             **self._standing(passages),
-            **self._second_look(grounded, calculation),
+            **(self._second_look(grounded, calculation) if look is None else look),
             "computed": bool(calculation) or any(passage.is_result for passage in passages),
             "rambling": self._question.form == "fact" and signals.is_long(answer),
             "free": self._case.profile.has_tools,

@@ -45,8 +45,6 @@ class Grounder:
         """With `may_drop`, a sentence at fault is left out, and the sound ones are kept."""
         if not draft.parts:
             return Refusal("it gives no finished answer")
-        if self.checker.repeats_question(draft.text):
-            return Refusal("it only repeats the question")
         outcomes = {part: self._support(part) for part in draft.parts}
         kept = {part: found for part, found in outcomes.items() if not isinstance(found, Refusal)}
         refusal = next((each for each in outcomes.values() if isinstance(each, Refusal)), None)

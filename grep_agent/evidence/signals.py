@@ -46,6 +46,17 @@ def of_look(reply: Reply) -> dict[str, float]:
     return {"denied": not verdict, "look_odds": math.log(yes / no) / _LOGIT_SCALE}
 
 
+def of_verdict(reply: Reply) -> dict[str, float]:
+    """How firmly the model chose its yes or no, over all else that it might have said."""
+    if not reply.odds:
+        return {}
+    chosen = verdict_of(reply.text)
+    own = sum(share for token, share in reply.odds if verdict_of(token) is chosen)
+    return {
+        "look_odds": math.log(max(own, _LEAST_SHARE) / max(1 - own, _LEAST_SHARE)) / _LOGIT_SCALE
+    }
+
+
 def of_answer(
     answer: str, passages: Sequence[Passage], citer: Citer, languages: tuple[str, ...]
 ) -> dict[str, float]:

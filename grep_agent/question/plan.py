@@ -22,6 +22,8 @@ def plan(inquiry: Inquiry, text: str) -> tuple[Form, tuple[str, ...]]:
     if form in _STEPS:
         is_sound = 1 < len(parts) <= _MOST_STEPS and not reply.cut_off and _keeps_to(parts, text)
         is_sound &= form != "then" or (len(parts) == 2 and EARLIER_ANSWER in parts[1])
+    elif form == "inventory":
+        is_sound = parts in (("count",), ("titles",), ("chapters",))
     elif form == "mentions":
         is_sound = len(parts) == 1 and fold(parts[0]) in fold(text)
     else:

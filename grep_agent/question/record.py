@@ -16,7 +16,7 @@ Form = Literal[
     "compare",
     "then",
     "about",
-    "library",
+    "inventory",
     "mentions",
 ]
 

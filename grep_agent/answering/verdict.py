@@ -1,0 +1,38 @@
+"""Yes or no, for a led model. It copies the words that decide, and then judges them alone.
+
+Asked for the verdict first, a small model says no to a sentence that it goes on to quote for yes.
+"""
+
+import re
+from dataclasses import replace
+
+from grep_agent import prompts
+from grep_agent.answering.case import Case, Outcome
+from grep_agent.answering.verify import Verifier
+from grep_agent.evidence import signals
+from grep_agent.evidence.ground import Grounded
+from grep_agent.languages.words import language, verdict_of
+from grep_agent.model.protocol import Reply
+from grep_agent.question.record import Question
+from grep_agent.untrusted import for_prompt
+
+_VERDICT_TOKENS = 2
+
+
+def decide(
+    case: Case, question: Question, grounded: Grounded, reply: Reply, verifier: Verifier
+) -> Outcome:
+    """The answer is the verdict, in the question's language, and then its reason or condition."""
+    claim, labels = grounded.claim, dict.fromkeys(p.label for p in grounded.passages)
+    text = for_prompt("\n".join([*labels, *dict.fromkeys(c.quote for c in claim.citations)]))
+    task = text + prompts.reminder(for_prompt(question.text))
+    judged = case.inquiry.do_task(prompts.VERDICT, task, _VERDICT_TOKENS)
+    if (verdict := verdict_of(judged.text)) is None:
+        return None
+    spoken = language(question.language) if language(question.language).yes else language("en")
+    reason = claim.answer
+    if (own := verdict_of(reason)) is not None and re.match(r"\w+\s*(?:[,.，。:]|$)", reason):
+        reason = re.sub(r"^\w+\W*", "", reason) if own == verdict else ""
+    answer = f"{spoken.yes if verdict else spoken.no}. {reason[:1].upper()}{reason[1:]}".strip()
+    decided = replace(grounded, claim=replace(claim, answer=answer))
+    return verifier.weigh(decided, reply, look=signals.of_verdict(judged))
