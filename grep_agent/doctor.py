@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from types import MethodType
 from typing import Literal
 
 import library
@@ -15,8 +14,8 @@ from grep_agent.model.client import Client
 from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner, Model, Reply, Request
 from grep_agent.session import check_askable
-from grep_agent.tools.schema import describe
-from grep_agent.tools.toolbox import Toolbox, counted
+from grep_agent.tools.toolbox import own_schemas
+from grep_agent.wording import counted
 from library import LibraryError, Shelf
 from library.cache import TextCache, cache_folder
 
@@ -110,7 +109,7 @@ def _engine(model: Model) -> Iterator[Check]:
 
 
 def _try_tools(model: Model) -> Iterator[Check]:
-    tools = [describe(MethodType(Toolbox.grep, object()))]
+    tools = [each for each in own_schemas() if each["function"]["name"] == "grep"]
     task = "Call grep with the pattern 'code word', then tell me the code word."
     conversation = Conversation(prompts.PLAIN, task, Manner(max_tokens=200), tools)
 

@@ -83,6 +83,10 @@ class Session:
         chosen = named_strategy(strategy) if isinstance(strategy, str) else strategy
         if tools and self._profile and not self._profile.has_tools:
             raise AgentError('A led model calls no tools; use profile="free" with your own.')
+        if tools:
+            from grep_agent.tools.toolbox import added_tools
+
+            added_tools(tools)  # an unfit one is refused before a model is loaded
         cancel = cancel or threading.Event()
         show = on_passages or (lambda hits: None)
 

@@ -6,7 +6,7 @@ from library.edited import Edit, EditedShelf
 from library.errors import UnreadableFileError
 from library.fold import fold
 from library.formats.encoding import decode
-from library.functions import Folder, open_shelf
+from library.functions import Folder, consult, open_shelf
 from library.language import WORD, function_words, language_of, words
 from library.names import find_work
 from library.rank import rank
@@ -14,7 +14,7 @@ from library.rank.terms import Term, terms_of
 from library.rank.weights import Weights
 from library.sentences import as_hit, runs_of, sentence_ends, split
 from library.shelf import Catalog, path_of, pinned, scan
-from library.tables import Table, table_at
+from library.tables import Table, table_at, tables_of
 from library.workers import core_count
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Weights",
     "as_hit",
     "cache_folder",
+    "consult",
     "core_count",
     "decode",
     "find_work",
@@ -47,6 +48,7 @@ __all__ = [
     "sentence_ends",
     "split",
     "table_at",
+    "tables_of",
     "terms_of",
     "words",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grep_agent.search.rerank import Reranker, reranked
-from grep_agent.tools.toolbox import Search
+from grep_agent.tools.search import Search
 from library import Hit, PatternError, Shelf
 from library.inner import Book, rank, scan
 

@@ -1,14 +1,15 @@
 """Let a capable model explore: one conversation, with the tools at hand."""
 
+from dataclasses import replace
+
 from grep_agent import prompts
-from grep_agent.answering.case import Case, Outcome, best_of
+from grep_agent.answering.case import Candidate, Case, Outcome, best_of
 from grep_agent.answering.gather import batches, gather, present
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence.ground import Refusal
 from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner
 from grep_agent.question.record import Question
-from grep_agent.tools.helped import HelpedToolbox
 from grep_agent.untrusted import for_prompt
 
 _TRIES = 3
@@ -17,16 +18,25 @@ _TEMPERATURE = 0.2
 
 def explore(case: Case, question: Question) -> Outcome:
     """The model starts from code's best passages, and gets another try after each refusal."""
+    from grep_agent.tools.toolbox import Toolbox  # pydantic is slow to import
+
     inquiry, finder, asked = case.inquiry, case.finder, for_prompt(question.text)
-    tools = HelpedToolbox(finder.shelf, finder.scope, finder.search)
-    tools.question = question.text
+    window = inquiry.model.window()
+    tools = Toolbox(
+        finder.shelf,
+        finder.scope,
+        finder.search,
+        case.tools,
+        question=question.text,
+        window=window and min(window, inquiry.budget.prompt_tokens),
+    )
     gathered = gather(case, question)
     verifier = Verifier(case, question, gathered)
     shown = (
-        present(case, question.query, batch, for_prompt(tools.show(g.passage for g in batch)))
+        present(case, question.query, batch, tools.show(g.passage for g in batch))
         for batch in batches(case, gathered)
     )
-    opening = prompts.framed(asked, next(shown) or prompts.NO_PASSAGE)
+    opening = prompts.framed(asked, f"{tools.overview()}\n\n{next(shown) or prompts.NO_PASSAGE}")
     conversation = Conversation(
         prompts.EXPLORE, opening, Manner(_TEMPERATURE), tools.schemas(), prompts.reminder(asked)
     )
@@ -46,4 +56,6 @@ def explore(case: Case, question: Question) -> Outcome:
         else:
             break
         conversation.add("user", nudge + conversation.reminder)
+    if isinstance(best, Candidate):
+        return replace(best, calculation=tools.calculation(best.passages))
     return best

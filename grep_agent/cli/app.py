@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grep_agent.cli import asking, benching, browsing, engine, fitting, serving, tabling
+from grep_agent.cli import asking, benching, browsing, engine, fitting, mcp, serving, tabling
 
 app = typer.Typer(
     name="grep-agent",
@@ -27,7 +27,7 @@ for _command in (
     fitting.fit,
     serving.doctor,
     engine.engine,
-    serving.mcp,
+    mcp.mcp,
 ):
     app.command()(_command)
 app.command("import")(fitting.import_questions)

@@ -11,7 +11,6 @@ from grep_agent.cli import options
 from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, say
 from grep_agent.errors import AgentError
-from library import Shelf
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
 
@@ -51,20 +50,6 @@ def doctor(
     if as_json:
         print_json({"checks": checks} | ({"error": failures[0]} if failures else {}))
     raise typer.Exit(2 if failures else 0)
-
-
-def mcp(use_search: options.UseSearch = False, texts: options.Texts = DEFAULT_TEXTS) -> None:
-    """Offer the four tools to an MCP client, over standard input and output.
-
-    \b
-    Example:
-      grep-agent mcp --texts ~/Books
-    """
-    from grep_agent.mcp_server import build_server
-    from grep_agent.search import open_search
-
-    with progress_bars() as progress:
-        build_server(Shelf(texts), open_search(progress) if use_search else None).run()
 
 
 def serve(

@@ -15,7 +15,6 @@ from library.tables import Table
 
 Value = float | str | None
 
-_MAX_NAME_CHARS = 40
 _BLANK = regex.compile(r"[\s\p{Pd}−?.]*|n/a|null|nan", regex.IGNORECASE)
 _CODE = regex.compile(r"0\d+|\d{16,}")  # a postcode or an account would lose digits as a number
 _DATE = regex.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
@@ -43,8 +42,9 @@ def columns_of(table: Table) -> list[Column]:
 
 
 def identifier(header: str) -> str:
+    """Whole, since long headers often differ only at their ends."""
     text = unicodedata.normalize("NFKC", header).lower().replace("%", " percent ")
-    return "_".join(regex.findall(r"[\p{L}\p{M}\p{N}]+", text))[:_MAX_NAME_CHARS].rstrip("_")
+    return "_".join(regex.findall(r"[\p{L}\p{M}\p{N}]+", text))
 
 
 def _names(headers: Sequence[str]) -> list[str]:

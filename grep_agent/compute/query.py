@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from grep_agent.compute import ComputeError
 from grep_agent.compute.columns import Column, Value, columns_of
@@ -20,6 +21,7 @@ _MAX_RESULT_ROWS = 1000
 _SAMPLE_ROWS = 3
 _MAX_SAMPLE_ROWS = 12
 _MAX_COLUMNS_SHOWN = 40
+_USUAL_NAME_CHARS = 40
 _MAX_CELL_CHARS = 40
 _MAX_ROW_CHARS = 400
 
@@ -67,7 +69,7 @@ def run_query(table: Table, sql: str) -> Result:
 def describe(table: Table, rows: Sequence[int] = ()) -> str:
     """For a prompt: the columns, and the first rows or those at the given positions."""
     columns = _columns(table)
-    listed = columns[:_MAX_COLUMNS_SHOWN]
+    listed = _first(columns, _MAX_COLUMNS_SHOWN)
     kinds = [f"{c.name} ({c.kind}{f', {c.unit}' if c.unit else ''})" for c in listed]
     if len(columns) > len(listed):
         kinds.append(f"and {len(columns) - len(listed)} more, up to {columns[-1].name}")
@@ -79,6 +81,12 @@ def describe(table: Table, rows: Sequence[int] = ()) -> str:
         cells = (_cut(_literal(column.values[row]), _MAX_CELL_CHARS) for column in listed)
         lines.append(_cut(", ".join(cells), _MAX_ROW_CHARS))
     return "\n".join(lines)
+
+
+def _first(columns: Sequence[Column], most: int) -> Sequence[Column]:
+    """Fewer still, if their names are long."""
+    lengths = accumulate(len(column.name) for column in columns[:most])
+    return columns[: sum(length <= most * _USUAL_NAME_CHARS for length in lengths)]
 
 
 def _columns(table: Table) -> list[Column]:
@@ -121,7 +129,7 @@ def _explain(problem: str, columns: Sequence[Column]) -> str:
         return "The query takes too much work. Write a simpler one."
     if "function" in problem:
         return f"The query failed: {problem}. The functions are {', '.join(FUNCTIONS)}."
-    names = ", ".join(column.name for column in columns[: _MAX_COLUMNS_SHOWN * 3])
+    names = ", ".join(column.name for column in _first(columns, _MAX_COLUMNS_SHOWN * 3))
     return (
         f"The query failed: {problem}. The table is t, with {names}. Text goes in 'single quotes'."
     )

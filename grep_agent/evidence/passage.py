@@ -6,11 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grep_agent.records import Citation
-from library import Hit, Paragraph, Reading
-from library.language import words
+from library import Hit, Paragraph
 
-_STEM_CHARS = 5
-_HEADING_CHARS = 30
 _HEADINGS = 2
 _LABEL_CHARS = 70
 
@@ -36,12 +33,6 @@ class Passage:
         pieces = (replace(cited(hit), paragraph=number, quote=line) for number, line in lines)
         return cls(tuple(pieces), hit.chapter_title)
 
-    @classmethod
-    def of_paragraphs(cls, source: Reading, paragraphs: tuple[Paragraph, ...]) -> "Passage":
-        work = source.work, source.title, source.file, source.chapter
-        pieces = (Citation(*work, p.paragraph, p.text, **location_of(p)) for p in paragraphs)
-        return cls(tuple(pieces), source.chapter_title)
-
     @property
     def start(self) -> Citation:
         return self.pieces[0]
@@ -64,17 +55,6 @@ class Passage:
         """With its title and headings, whose words count as the passage's."""
         names = dict.fromkeys([self.label, self.start.title, self.heading, *self.start.section])
         return "\n".join([*names, self.text])
-
-    def heading_for(self, question: str) -> str:
-        """The chapter's heading in brackets, if it is short and adds a word of the question."""
-        asked = {word[:_STEM_CHARS] for word in words(question) if len(word) > 3}
-        asked -= {word[:_STEM_CHARS] for word in words(self.text)}
-        shared = sum(word[:_STEM_CHARS] in asked for word in words(self.heading))
-        if not 0 < len(self.heading) <= _HEADING_CHARS * min(shared, 2):
-            return ""
-        # In capitals and with its number, a small model takes it for the name that was asked.
-        heading = re.sub(r"^[IVXLC\d]+\b\W*", "", self.heading)
-        return f" ({heading.lower() if heading.isupper() else heading})"
 
 
 def location_of(located: Hit | Paragraph) -> dict[str, Any]:

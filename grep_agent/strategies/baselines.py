@@ -13,7 +13,6 @@ from grep_agent.model.conversation import Conversation
 from grep_agent.model.protocol import Manner
 from grep_agent.question.record import Question
 from grep_agent.records import Finding, Step
-from grep_agent.tools.study import StudyToolbox
 from grep_agent.untrusted import for_prompt
 from grep_agent.wording import counted
 from library.inner import fold
@@ -24,7 +23,9 @@ _STUDY_TEMPERATURE = 0.6
 
 def plain(case: Case) -> Finding:
     """The study's agent: the model does all the searching, and plain text ends the run."""
-    tools = StudyToolbox(case.finder.shelf, case.finder.scope, case.finder.search)
+    from grep_agent.tools.study import StudyToolbox  # pydantic is slow to import
+
+    tools = StudyToolbox(case.finder.shelf, case.finder.scope, case.finder.search, case.tools)
     question = for_prompt(case.text)
     conversation = Conversation(
         prompts.PLAIN, question, _study_manner(case), tools.schemas(), prompts.reminder(question)

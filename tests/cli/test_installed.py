@@ -25,7 +25,7 @@ def test_the_bench_has_its_questions_and_sample_texts(cli, server, dead_url, mon
     assert "5097-8.txt could not be downloaded" in cli("bench", "--json").json["error"]
 
 
-def test_an_mcp_client_gets_four_read_only_tools(command, texts, tmp_path):
+def test_an_mcp_client_gets_read_only_tools(command, texts, tmp_path):
     (tmp_path / "secret.txt").write_text("Not for the client.")
     arguments = [*command[1:], "mcp", "--texts", str(texts)]
     server = StdioServerParameters(
@@ -41,8 +41,8 @@ def test_an_mcp_client_gets_four_read_only_tools(command, texts, tmp_path):
             )
 
     tools, found, outside = asyncio.run(talk())
-    assert [tool.name for tool in tools] == ["list_works", "list_chapters", "grep", "read"]
+    assert [tool.name for tool in tools][:4] == ["list_works", "list_chapters", "grep", "read"]
     assert all(tool.annotations.read_only_hint for tool in tools)
-    assert "voyage, ch. 2 §2\nThe cook was called Tapin." in found.content[0].text
+    assert "voyage.txt:11, ch. 2 §2\nThe cook was called Tapin." in found.content[0].text
     assert outside.is_error
     assert "No work is named" in outside.content[0].text

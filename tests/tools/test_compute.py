@@ -118,7 +118,7 @@ def test_mixed_units_are_not_compared():
 def test_a_description_shows_values_as_the_query_sees_them_and_is_bounded():
     assert describe(SALES, [1]).endswith("'Brest', 'North', 300, -4, 2")
     wide = table("|".join(f"{'h' * 90}{n}" for n in range(300)), "|".join(["x" * 900] * 300))
-    assert len(describe(wide)) < 3000 and "260 more" in describe(wide)
+    assert len(describe(wide)) < 3000 and " more, up to" in describe(wide)
 
 
 @pytest.mark.parametrize(
