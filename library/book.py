@@ -5,12 +5,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
 from typing import cast
 
 from library.document import Block, Cells, Document, Kind, Section
 from library.fold import fold
-from library.packing import COLUMNS, PARTS, Part, pack_parts
+from library.packing import COLUMNS, PARTS, Packer, Part
 from library.records import Hit
 from library.tables import tables_of
 
@@ -43,13 +42,13 @@ class Book:
 
     @classmethod
     def pack(cls, document: Document) -> "Book":
-        sections = (Section("", document.front), *document.chapters)
-        headings = [section.title for section in sections]
-        starts = [0, *accumulate(len(section.blocks) for section in sections)]
+        packer = Packer()
+        starts = [0, packer.add(document.front), *(packer.add(c.blocks) for c in document.chapters)]
+        headings = ["", *(chapter.title for chapter in document.chapters)]
         titles, folded = _folded_titles(document), fold("\n".join(headings))
         outline = Outline(document.title, titles, headings, folded, starts, list(document.unread))
-        parts = pack_parts(block for section in sections for block in section.blocks)
-        return cls(outline, parts.__getitem__)
+        del document  # the folded text then takes its place in memory
+        return cls(outline, packer.finish().__getitem__)
 
     def unpack(self) -> Document:
         blocks = list(map(self.block, range(self.outline.chapter_starts[-1])))

@@ -1,5 +1,6 @@
 """What a reader makes of a file: a title, and chapters of paragraphs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -32,6 +33,17 @@ class Block:
     ocr: bool = False
     kind: Kind = "text"
     cells: Cells | None = None  # a packed book gives these through `library.tables`
+
+
+class BlockRun(Block):
+    """Plain paragraphs of a large file in one text, each on the line that it starts on."""
+
+    __slots__ = ()
+
+    def blocks(self) -> Iterator[Block]:
+        for line, text in enumerate(self.text.split("\n"), self.line or 1):
+            if text:
+                yield Block(text, line, None, self.section)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from io import BytesIO
 from itertools import accumulate
 from typing import Literal
 
-from library.document import MAX_LABEL_CHARS, Block, label
+from library.document import MAX_LABEL_CHARS, Block, BlockRun, label
 from library.fold import fold
 
 Part = Literal["folded", "places", "text", "tables"]
@@ -19,36 +19,51 @@ COLUMNS = ("folded start", "text start", "line", "page", "section", "detail")
 _BATCH_CHARS = 200_000
 
 
-def pack_parts(blocks: Iterable[Block]) -> dict[Part, bytes]:
+class Packer:
     """Works in batches, so that a large text is never copied whole."""
-    folded, text, tables, labels = _Lines(), _Lines(), _Tables(), _Labels()
-    lines, pages = array("I"), array("I")
-    for batch in _batches(blocks):
-        joined = "".join([f"{block.text}\n" for block in batch])
-        if joined.count("\n") > len(batch):
-            joined = "".join([block.text.replace("\n", " ") + "\n" for block in batch])
-        folded.add(fold(joined).encode())
-        text.add(joined.encode(errors="replace"))
-        tables.add(batch, len(lines))
-        labels.add(batch)
-        lines.extend([block.line or 0 for block in batch])
-        pages.extend([block.page or 0 for block in batch])
-    unclosed = (lines, pages, labels.sections, labels.details)
-    for column in unclosed:
-        column.append(0)
-    return {
-        "folded": folded.data.getvalue(),
-        "places": b"".join([folded.starts, text.starts, *unclosed, labels.data]),
-        "text": text.data.getvalue(),
-        "tables": tables.data.getvalue(),
-    }
+
+    def __init__(self) -> None:
+        self._text, self._tables, self._labels = _Lines(), _Tables(), _Labels()
+        self._lines, self._pages = array("I"), array("I")
+
+    def add(self, blocks: Iterable[Block]) -> int:
+        """Gives the number of paragraphs so far."""
+        for batch in _batches(blocks):
+            joined = "".join([f"{block.text}\n" for block in batch])
+            if joined.count("\n") > len(batch):
+                joined = "".join([block.text.replace("\n", " ") + "\n" for block in batch])
+            self._text.add(joined.encode(errors="replace"))
+            self._tables.add(batch, len(self._lines))
+            self._labels.add(batch)
+            self._lines.extend([block.line or 0 for block in batch])
+            self._pages.extend([block.page or 0 for block in batch])
+        return len(self._lines)
+
+    def finish(self) -> dict[Part, bytes]:
+        text, folded, start = self._text.data.getvalue(), _Lines(), 0
+        while start < len(text):
+            end = text.find(b"\n", start + _BATCH_CHARS) + 1 or len(text)
+            folded.add(fold(text[start:end].decode()).encode())
+            start = end
+        unclosed = (self._lines, self._pages, self._labels.sections, self._labels.details)
+        for column in unclosed:
+            column.append(0)
+        return {
+            "folded": folded.data.getvalue(),
+            "places": b"".join([folded.starts, self._text.starts, *unclosed, self._labels.data]),
+            "text": text,
+            "tables": self._tables.data.getvalue(),
+        }
 
 
 def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     batch: list[Block] = []
     size = 0
     for block in blocks:
-        batch.append(block)
+        if isinstance(block, BlockRun):
+            batch += block.blocks()
+        else:
+            batch.append(block)
         size += len(block.text)
         if size > _BATCH_CHARS:
             yield batch

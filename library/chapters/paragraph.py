@@ -26,7 +26,7 @@ class Paragraph(NamedTuple):
     ocr: bool = False
     kind: Kind = "text"  # a `level` makes it a heading
     cells: Cells | None = None
-    is_bold: bool = False  # all of it
+    is_bold: bool = False  # all of it; in plain text, underlined
 
     @property
     def first_line(self) -> str:

@@ -44,7 +44,7 @@ class Trail:
             if paragraph.level and not is_apparatus(paragraph.text):
                 self._enter(paragraph.text, paragraph.level)
             elif minor is not None:
-                self._minor.append((minor, paragraph.text))
+                self._minor.append((minor, paragraph.text.rstrip("=- ")))
                 self._section = self._titles()
         return tuple(blocks)
 
@@ -91,4 +91,4 @@ def _clause(text: str) -> tuple[_Number, str]:
 
 
 def _is_title(words: str) -> bool:
-    return looks_like_title(words.removesuffix(":")) and ": " not in words
+    return looks_like_title(words.rstrip("=-: ")) and ": " not in words

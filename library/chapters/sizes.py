@@ -1,5 +1,6 @@
 """How much text lies between two paragraphs."""
 
+from array import array
 from itertools import accumulate, pairwise
 
 from library.chapters.paragraph import Paragraph
@@ -7,7 +8,7 @@ from library.chapters.paragraph import Paragraph
 
 class Sizes:
     def __init__(self, paragraphs: list[Paragraph]) -> None:
-        self._offsets = [0, *accumulate(len(paragraph.text) for paragraph in paragraphs)]
+        self._offsets = array("q", accumulate((len(p.text) for p in paragraphs), initial=0))
         self.total = self._offsets[-1]
 
     def between(self, start: int, end: int) -> int:

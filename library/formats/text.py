@@ -8,20 +8,46 @@ from pathlib import Path
 from library.chapters import Paragraph
 from library.chapters.marks import read_mark
 from library.chapters.paragraph import ends_sentence
-from library.formats import gutenberg
-from library.formats.encoding import decode
-from library.formats.limits import check_lines
+from library.chapters.runs import in_runs
+from library.formats import gutenberg, limits
+from library.formats.encoding import decoded_pieces
 from library.formats.lines import LineJoiner, is_unspaced, one_line
 
+_PIECE_BYTES = 6_000_000  # more than any one book
 _MAX_WRAP_WIDTH = 160
 _SAMPLE_LINES = 3000
 _MAX_LINES_IN_PARAGRAPH = 25
 _MID_SENTENCE = re.compile(r"\w[,;]? [^\W\d][\w'’-]*[,;]?$|\w[-\u00ad]$")
+_TABLE_SIGNS = re.compile(r"\S\t|---|===|───|═══")
 _BULLET = re.compile(r"([-*•]|\d{1,3}[.)]) ")
 
 
 def read(path: Path) -> tuple[str, list[Paragraph]]:
-    return from_text(decode(path.read_bytes()))
+    """A piece at a time, so that a large file is never held whole beside its paragraphs."""
+    title = ""
+    paragraphs: list[Paragraph] = []
+    lines_above = 0
+    for number, piece in enumerate(_pieces(path)):
+        line_count = piece.count("\n")
+        limits.check(lines_above + line_count, limits.MAX_LINES, "lines")
+        if number:
+            paragraphs += in_runs(split_paragraphs(piece, lines_above))
+        else:
+            title, paragraphs = from_text(piece)
+        lines_above += line_count
+    return title, paragraphs
+
+
+def _pieces(path: Path) -> Iterator[str]:
+    """Each ends with a paragraph, if one ends in it."""
+    rest = ""
+    for text in decoded_pieces(path, _PIECE_BYTES):
+        if len(rest) >= _PIECE_BYTES // 8:
+            cut = next((i + 1 for end in ("\n\n", "\n", " ") if (i := rest.rfind(end)) > 0), None)
+            yield rest[:cut]
+            rest = rest[cut:] if cut else ""
+        rest += text
+    yield rest
 
 
 def from_text(text: str) -> tuple[str, list[Paragraph]]:
@@ -29,8 +55,8 @@ def from_text(text: str) -> tuple[str, list[Paragraph]]:
     return title, split_paragraphs(text)
 
 
-def split_paragraphs(text: str) -> list[Paragraph]:
-    check_lines(text)
+def split_paragraphs(text: str, lines_above: int = 0) -> list[Paragraph]:
+    limits.check_lines(text)
     printed = text.split("\n")
     lines = [line.strip() for line in printed]
     runs = list(_runs(lines))
@@ -38,9 +64,17 @@ def split_paragraphs(text: str) -> list[Paragraph]:
     # Without blank lines to go by, the shape of the lines has to show where paragraphs end.
     dense = len(runs) <= 2 or sum(map(bool, lines)) > _MAX_LINES_IN_PARAGRAPH * len(runs)
     joiner = LineJoiner(text, keep_hyphens=True)
-    paragraphs = []
+    may_have_tables = any(sign in text for sign in ("\t", "---", "===", "─", "═"))
+    paragraphs: list[Paragraph] = []
     previous_end = 0
     for run_start, run_end in runs:
+        if may_have_tables and _TABLE_SIGNS.search("".join(printed[run_start : run_start + 2])):
+            from library.formats.typed_tables import typed_table
+
+            if rows := typed_table(printed[run_start:run_end], lines_above + run_start + 1):
+                paragraphs += rows
+                previous_end = run_end
+                continue
         starts = [run_start]
         for i in range(run_start + 1, run_end):
             if width and not dense:
@@ -57,7 +91,9 @@ def split_paragraphs(text: str) -> list[Paragraph]:
             first_break = len(one_line(lines[start])) if end > start + 1 else 0
             first_break = first_break if first_break < len(joined) else 0
             gap, indented = start - previous_end, printed[start][0].isspace()
-            paragraphs.append(Paragraph(joined, start + 1, None, first_break, gap, indented))
+            paragraph = Paragraph(joined, lines_above + start + 1, None, first_break, gap, indented)
+            is_underlined = end == start + 2 and not lines[start + 1].strip("=-")
+            paragraphs.append(paragraph._replace(is_bold=True) if is_underlined else paragraph)
             previous_end = end
     return paragraphs
 
