@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grep_agent.cli import asking, benching, browsing, engine, fitting, mcp, serving, tabling
+from grep_agent.cli import asking, benching, browsing, engine, fitting, mcp, serving, tabling, web
 
 app = typer.Typer(
     name="grep-agent",
@@ -17,6 +17,7 @@ for _command in (
     asking.ask,
     asking.chat,
     tabling.table,
+    web.web,
     browsing.works,
     browsing.chapters,
     browsing.grep,

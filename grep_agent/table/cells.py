@@ -1,4 +1,4 @@
-"""What a cell says, in the words that every kind of output shares."""
+"""What a cell says, and how long the rest will take, in words that every output shares."""
 
 from typing import Literal
 
@@ -35,3 +35,8 @@ def cell_text(answer: Answer | None) -> str:
         return f"{headline(answer)}. Unsure: {answer.guess.answer}"
     detail = answer.guess.answer if answer.guess else answer.error
     return answer.answer or ": ".join(filter(None, [headline(answer), detail]))
+
+
+def time_left(seconds: float) -> str:
+    unit, length_s = ("s", 1) if seconds < 90 else ("min", 60) if seconds < 9000 else ("h", 3600)
+    return f"about {max(seconds / length_s, 1):.0f} {unit} left"

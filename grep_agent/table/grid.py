@@ -8,11 +8,11 @@ from pathlib import Path
 from grep_agent.errors import AgentError
 from grep_agent.records import Answer
 from grep_agent.session import check_askable
+from grep_agent.table.cells import time_left
 from grep_agent.table.store import CellStore, text_digest
 from grep_agent.untrusted import encodable
 from library import Shelf
-from library.functions import consult
-from library.shelf import Catalog, path_of, pinned, scan
+from library.inner import Catalog, consult, path_of, pinned, scan
 
 # From a question and the one file that may answer it.
 Asker = Callable[[str, str], Answer]
@@ -108,9 +108,7 @@ class Grid:
         count = f"{self.done:,} of {self.size:,} cells"
         if not with_time or self._mean_s is None or self.done == self.size:
             return count
-        left_s = max(self._mean_s * (self.size - self.done), 1)
-        unit, length_s = ("s", 1) if left_s < 90 else ("min", 60) if left_s < 9000 else ("h", 3600)
-        return f"{count}, about {left_s / length_s:.0f} {unit} left"
+        return f"{count}, {time_left(self._mean_s * (self.size - self.done))}"
 
     def _key(self, row: Row) -> tuple[str, str]:
         return str(path_of(self._shelf, row.file)), self._digests.get(row.file, "")

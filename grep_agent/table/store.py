@@ -15,8 +15,7 @@ from grep_agent.model.opening import open_model
 from grep_agent.records import Answer
 from grep_agent.session import Session, fingerprint
 from grep_agent.table.cells import kind_of
-from library.book import PARTS, Book
-from library.cache import cache_folder, make_private_folder
+from library.inner import PARTS, Book, cache_folder, make_private_folder
 
 FORMAT = 1
 _ANSWER = TypeAdapter(Answer)

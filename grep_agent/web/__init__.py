@@ -1,0 +1,1 @@
+"""The local page: its server here, and its files in page/."""
