@@ -26,7 +26,7 @@ from grep_agent.search import open_search
 from grep_agent.search.rerank import Reranker, open_reranker
 from grep_agent.strategies import Strategy, named_strategy
 from library import FolderError, Hit, Shelf
-from library.inner import Folder, StaleBookError, open_shelf, pinned, scan
+from library.inner import Folder, StaleBookError, check_unchanged, open_shelf, pinned, scan
 
 _NEAREST = 3
 _STARTS = 3
@@ -107,6 +107,8 @@ class Session:
                 return chosen(Case(asked, inquiry, finder, profile, self._scales, tools))
 
             answer = inquiry.run(text, answering)
+            claims = filter(None, (answer, answer.guess, answer.rival))
+            check_unchanged(finder.shelf, (c.file for claim in claims for c in claim.citations))
             nearest = finder.nearest(asked, _NEAREST) if answer.status == "not_found" else ()
             return replace(answer, nearest=nearest, skipped=scan(finder.shelf).skipped)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from grep_agent.records import Citation, Progress, Usage
 from grep_agent.untrusted import for_terminal
@@ -79,10 +79,8 @@ def some_names(names: Sequence[str]) -> str:
     return ", ".join(names[:_FEW_NAMES]) + more
 
 
-def place(located: "Hit | Citation", *older: Any) -> list[Piece]:
+def place(located: Hit | Citation) -> list[Piece]:
     """What `read` needs, and what a person needs to find the passage in the file."""
-    if older:
-        located = Citation("", str(located), older[2], older[0], older[1], "", *older[3:])
     file = located.file
     details = [f"{file}:{located.line}" if located.line and not located.page else file]
     details += [f"page {located.page}"] if located.page else []

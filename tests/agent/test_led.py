@@ -1,0 +1,174 @@
+"""Each form of question, with a led model."""
+
+import pytest
+
+PORTS = "Port,Ships,Dues\n" + "".join(f"Port {n},{n},{n * 10}\n" for n in range(1, 201))
+
+
+def by_word(**replies):
+    """The reply of the first word that the task's last question has."""
+
+    def reader(text):
+        question = text.rpartition("Question:")[2]
+        return next((reply for word, reply in replies.items() if word in question), "NOT FOUND")
+
+    return reader
+
+
+def test_a_small_model_is_led_and_sees_no_tools(asking, server):
+    assert asking("fact", "Whitlock [1]", "Yes", model="tiny-3b").answer == "Whitlock"
+    assert ["tools" in request for request in server.requests] == [False] * 3
+    assert server.prompt().endswith("Proposed answer: Whitlock")
+
+
+def test_it_reads_the_best_passages_first_and_more_only_if_it_must(leading, texts):
+    for number in range(12):
+        (texts / f"log{number}.txt").write_text(f"Somebody commanded the frigate on day {number}.")
+    answer = leading(read="Pas trouvé dans les passages.")
+    assert (answer.stop, len(answer.nearest)) == ("declined", 3)
+    assert [text.count("Passage ") for text in leading.given["read"]] == [3, 3]
+
+
+def test_a_refused_answer_gets_another_try_at_the_same_passages(leading):
+    assert leading(read=["Whitlock (Farragut) [1]", "Whitlock [1]"]).answer == "Whitlock"
+
+
+def test_a_copied_passage_is_asked_for_again_in_brief(leading):
+    copied = "The frigate left Brest in May. Captain Whitlock commanded the frigate. " * 3
+    assert leading(read=[copied, "Whitlock [1]"]).answer == "Whitlock"
+    assert "five words" in leading.given["read"][1]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    ["", "poem", "open", "then: Who is Nemo? | Where was # born?", "both: Who?", "inventory: x"],
+)
+def test_a_plan_that_is_unreadable_or_strays_gives_way_to_a_lookup(leading, plan):
+    assert leading(plan=plan or "?", read="Whitlock [1]").answer == "Whitlock"
+
+
+def test_a_foreign_question_is_translated_for_the_search(leading, texts):
+    (texts / "voyage.txt").unlink()
+    (texts / "jardin.txt").write_text(
+        "Elle est dans le parc avec les roses que son frère a pour nous. "
+        "Le jardinier planta quatre-vingt-trois rosiers."
+    )
+    answer = leading(
+        "How many shrubs did the gardener put in?",
+        translation="Combien de rosiers le jardinier planta-t-il ?",
+        read="quatre-vingt-trois [1]",
+    )
+    assert answer.answer == "quatre-vingt-trois"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "expected"),
+    [("Yes", "Yes. The cook was called Tapin."), ("Unknown", None)],
+)
+def test_yes_or_no_comes_with_the_words_that_decide_it(leading, verdict, expected):
+    read = "The cook was called Tapin [1]."
+    answer = leading("Was the cook called Tapin?", plan="yes-no", read=read, verdict=verdict)
+    assert answer.answer == expected
+
+
+def test_a_list_keeps_its_items_and_their_order(leading, texts):
+    (texts / "kit.md").write_text("# Kit\n\nA sailor carries:\n\n1. a knife\n2. a rope\n3. a lamp")
+    answer = leading("What does a sailor carry?", plan="list", read="a knife, a rope, a lamp [1]")
+    assert answer.answer == "a knife, a rope, a lamp"
+    assert all(word in str(answer.citations) for word in ("knife", "rope", "lamp"))
+
+
+def test_code_works_out_a_formula_and_ignores_the_models_result(leading, texts):
+    (texts / "dues.txt").write_text("Harbour dues were 1,250 in 1901 and 980 in 1900.")
+    question = "By how much did the harbour dues rise?"
+    answer = leading(question, plan="formula", read="= 1250 - 980 = 300 [1]")
+    assert (answer.answer, answer.calculation) == ("270", "1250 - 980 = 270")
+    assert leading(question, plan="formula", read="= 1250 - 900 [1]").answer is None
+
+
+def test_a_query_counts_every_row_and_cites_those_that_it_used(leading, texts):
+    (texts / "ports.csv").write_text(PORTS)
+    query = "SELECT COUNT(*) FROM t WHERE Ships > 197"
+    answer = leading("How many ports have over 197 ships?", plan="count", query=query)
+    assert (answer.answer, answer.calculation) == ("3", query)
+    assert [citation.line for citation in answer.citations] == [199, 200, 201]
+    assert "3 of the table's 200 rows" in answer.note
+
+
+@pytest.mark.parametrize("query", ["SELECT 42", "SELECT name FROM sqlite_master", "DROP TABLE t"])
+def test_a_query_that_does_not_read_its_table_answers_nothing(leading, texts, query):
+    (texts / "ports.csv").write_text(PORTS)
+    assert leading("How many ports have ships?", plan="count", query=query).answer is None
+
+
+def test_one_fact_leads_to_another_and_both_are_cited(leading, texts):
+    (texts / "lives.txt").write_text("Whitlock was born in Dover.")
+    answer = leading(
+        "Where was the commander of the frigate born?",
+        plan="then: Who commanded the frigate? | Where was # born?",
+        read=by_word(commanded="Whitlock [1]", born="Dover [1]"),
+    )
+    assert answer.answer == "Dover"
+    assert {citation.file for citation in answer.citations} == {"voyage.txt", "lives.txt"}
+    assert "Where was Whitlock born?" in [step.summary for step in answer.steps]
+
+
+@pytest.mark.parametrize(("cook", "status"), [("Tapin [1]", "answered"), ("NOT FOUND", "not_found")])
+def test_half_of_a_double_question_is_only_a_guess(leading, cook, status):
+    answer = leading(
+        "Who commanded the frigate, and who was the cook?",
+        plan="both: Who commanded the frigate? | Who was the cook?",
+        read=by_word(commanded="Whitlock [1]", cook=cook),
+    )
+    assert answer.status == status
+    assert (answer.answer or answer.guess.answer).startswith("Whitlock")
+
+
+def test_another_works_answer_is_shown_apart(leading, texts):
+    (texts / "sequel.txt").write_text("Captain Oakes commanded the frigate.")
+
+    def reader(text):
+        return "Whitlock" if "Whitlock" in text else "Oakes"
+
+    answer = leading(read=reader)
+    claims = {(c.answer, c.citations[0].file) for c in (answer, answer.rival)}
+    assert claims == {("Whitlock", "voyage.txt"), ("Oakes", "sequel.txt")}
+    named = leading("In Voyage, who commanded the frigate?", read=reader)
+    assert (named.answer, named.rival) == ("Whitlock", None)
+
+
+def test_a_fault_while_seeking_a_rival_keeps_the_answer(leading, texts):
+    (texts / "sequel.txt").write_text("Captain Oakes commanded the frigate.")
+    answer = leading(read=["Whitlock", (400, {"error": "gone"})])
+    assert (answer.answer, answer.rival, answer.steps[-1].name) == ("Whitlock", None, "rival")
+
+
+@pytest.mark.parametrize(
+    ("question", "plan", "expected"),
+    [
+        ("How many books are there?", "inventory: count", "2"),
+        ("Which books are in the library?", "inventory: titles", "jardin; voyage"),
+        ("Which novels mention Brest?", "mentions: Brest", "voyage"),
+        ("How many chapters does Voyage have?", "inventory: chapters", "2"),
+        ("How many cookery books does the old cook own?", "inventory: count", None),
+    ],
+)
+def test_code_answers_questions_about_the_library(leading, question, plan, expected):
+    assert leading(question, plan=plan).answer == expected
+
+
+def test_a_summary_loses_what_no_passage_states_and_says_how_much_was_read(leading):
+    reply = "They sail from Toulon [1]. They anchor off Salvora [2]."
+    answer = leading("What is Voyage about?", plan="about: Voyage", summary=reply)
+    assert answer.answer == "They anchor off Salvora."
+    assert "% of voyage" in answer.note
+
+
+def test_a_summary_of_a_chapter_reads_that_chapter_alone(leading):
+    answer = leading(
+        "Summarise the second chapter of Voyage",
+        plan="about: the second chapter of Voyage",
+        summary="They anchor off Salvora [1].",
+    )
+    assert (answer.answer, answer.citations[0].chapter) == ("They anchor off Salvora.", 2)
+    assert "Brest" not in leading.given["summary"][0]
