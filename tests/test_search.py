@@ -159,7 +159,7 @@ def test_a_folder_with_no_usable_model_is_refused_with_the_cause(tmp_path, files
 def test_a_model_of_another_kind_is_refused_before_its_weights_are_fetched(server, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", server.url)
     config = b'{"model_type": "mpnet"}'
-    listing = [{"type": "file", "path": name, "size": len(config)} for name in CHECKPOINT]
+    listing = [{"type": "file", "oid": "0", "path": n, "size": len(config)} for n in CHECKPOINT]
     server.pages = {"/api/models/a/b/tree/main": listing, "/a/b/resolve/main/config.json": config}
     with pytest.raises(AgentError, match="of type mpnet"):
         Encoder("a/b", no_progress)

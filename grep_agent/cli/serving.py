@@ -8,7 +8,6 @@ import typer
 from typer import Option
 
 from grep_agent.cli import options
-from grep_agent.cli.hits import DEFAULT_TEXTS
 from grep_agent.cli.output import notify, open_texts, print_json, progress_bars, say
 from grep_agent.errors import AgentError
 
@@ -18,7 +17,8 @@ _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
 def doctor(
     url: options.Url = None,
     model: options.ModelName = None,
-    texts: options.Texts = DEFAULT_TEXTS,
+    texts: options.Texts = None,
+    all_files: options.AllFiles = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check the folder, the caches and the model, and say how to fix what fails.
@@ -33,7 +33,7 @@ def doctor(
     checks = []
     with progress_bars() as progress:
         stages = (
-            check_folder(open_texts(texts, progress)),
+            check_folder(open_texts(texts, progress, all_files=all_files)),
             check_model(url, model, lambda: open_model(url, model, progress, notify)),
         )
         for check in (check for stage in stages for check in stage):

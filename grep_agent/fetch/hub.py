@@ -1,10 +1,11 @@
-"""List and fetch the files of a Hugging Face repository."""
+"""List and fetch the files of a Hugging Face repository, with the user's login and mirror."""
 
 import os
 from pathlib import Path
-from urllib.parse import quote
 
-import httpx
+from huggingface_hub import HfApi, get_token, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.hf_api import RepoFile
 
 from grep_agent.errors import DownloadError
 from grep_agent.fetch.download import Remote, download
@@ -12,36 +13,28 @@ from grep_agent.fetch.network import http_client
 from grep_agent.records import Progress
 
 
-class RefusedError(DownloadError):
-    """The hub answers, but not with this repository."""
-
-
 def list_files(repository: str) -> dict[str, Remote]:
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    api = HfApi(os.environ.get("HF_ENDPOINT", "").rstrip("/") or None)
     try:
-        with http_client(hub, timeout_s=60) as client:
-            response = client.get(
-                f"{hub}/api/models/{repository}/tree/main",
-                params={"recursive": "true"},
-                headers=_authorization(),
-                follow_redirects=True,
-            )
-        if response.status_code in (401, 403, 404):
-            raise RefusedError(
-                f"The hub refuses {repository} ({response.status_code}); check the name, "
-                "and set HF_TOKEN if the model is gated."
-            )
+        # The listing has no time limit, and retries for half a minute where there is no network.
+        with http_client(api.endpoint, timeout_s=30) as client:
+            client.head(api.endpoint)
         return {
-            entry["path"]: Remote(
-                f"{hub}/{repository}/resolve/main/{quote(entry['path'])}",
-                entry["size"],
-                entry.get("lfs", {}).get("oid"),
+            entry.path: Remote(
+                hf_hub_url(repository, entry.path, endpoint=api.endpoint),
+                entry.size,
+                entry.lfs.sha256 if entry.lfs else None,
             )
-            for entry in response.raise_for_status().json()
-            if entry["type"] == "file"
+            for entry in api.list_repo_tree(repository, recursive=True)
+            if isinstance(entry, RepoFile)
         }
-    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-        cause = str(error).partition("\n")[0]
+    except Exception as error:  # each release of huggingface_hub has its own HTTP client's errors
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
+            raise DownloadError(
+                f"The hub refuses {repository} ({error.response.status_code}); check the name, "
+                "and if the model is gated, run hf auth login or set HF_TOKEN."
+            ) from None
+        cause = str(error).partition("\n")[0] or type(error).__name__
         raise DownloadError(
             f"{repository} is not on this machine and the hub cannot be reached ({cause}); "
             "connect once to download it."
@@ -49,10 +42,7 @@ def list_files(repository: str) -> dict[str, Remote]:
 
 
 def fetch(remote: Remote, target: Path, progress: Progress) -> None:
+    """Not by huggingface_hub, which discards a stopped download."""
     if not target.exists():
-        download(remote, target, progress, _authorization())
-
-
-def _authorization() -> dict[str, str]:
-    token = os.environ.get("HF_TOKEN")
-    return {"Authorization": f"Bearer {token}"} if token else {}
+        token = get_token()
+        download(remote, target, progress, {"Authorization": f"Bearer {token}"} if token else {})

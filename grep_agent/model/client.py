@@ -117,10 +117,10 @@ class Client:
 
     def _body(self, request: Request, tried: Collection[Concession] = ()) -> Json:
         concessions = {*self._concessions, *tried}
-        messages, template = list(request.messages), self._served.template()
-        if (template and "tool_calls" not in template) or "smollm3" in self.name().lower():
+        messages = list(request.messages)
+        if self._served.hides_calls():
             messages = wire.with_calls_as_text(messages)
-        if template and "tools" not in template:
+        if self._served.hides_tools():
             concessions.add(TOOLS_AS_TEXT)
         body: Json = {
             "model": self.name(),

@@ -4,21 +4,26 @@ import ast
 import json
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any
 
 from grep_agent.model.protocol import Call
 
-_OPENING = re.compile(r"<tool_call>|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<\|python_tag\|>|```\w*|\A")
+_MARK = r"<\|?tool_call\|?>|\[TOOL_CALLS\]|\[TOOL_REQUEST\]"
+_OPENING = re.compile(rf"{_MARK}|<\|python_tag\|>|```\w*|\A")
+# A server drops a mark that is a special token, and then only the list of calls is left.
+_BARE_LIST = re.compile(r"(?=\[\s*\{)")
 _XML_CALL = re.compile(r"<function=(\w+)>(.*?)</function>", re.DOTALL)
 _XML_ARGUMENT = re.compile(r"<parameter=(\w+)>\n?(.*?)\n?</parameter>", re.DOTALL)
 _MISTRAL_CALL = re.compile(r"\[TOOL_CALLS\](\w+)\[ARGS\]")
-_MARKED = re.compile(r"<tool_call>|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<function=")
+_MARKED = re.compile(rf"{_MARK}|<function=")
 
 
 def leaked_calls(text: str, names: Collection[str]) -> tuple[Call, ...]:
     """The calls in `text`. One that is marked as a call but does not parse has no arguments."""
     marked = _MARKED.search(text)
-    for parse in (_xml_calls, _mistral_calls, _json_calls, _pythonic_calls):
+    listed_calls = partial(_json_calls, openings=_BARE_LIST)
+    for parse in (_xml_calls, _mistral_calls, _json_calls, _pythonic_calls, listed_calls):
         if calls := tuple(call for call in parse(text) if marked or call.name in names):
             return calls
     return (Call("", None),) if marked else ()
@@ -55,8 +60,8 @@ def _mistral_calls(text: str) -> Iterator[Call]:
         yield Call(match[1], parse_arguments(_json_at(text, match.end())))
 
 
-def _json_calls(text: str) -> Iterator[Call]:
-    for opening in _OPENING.finditer(text):
+def _json_calls(text: str, openings: re.Pattern[str] = _OPENING) -> Iterator[Call]:
+    for opening in openings.finditer(text):
         value = _json_at(text, opening.end())
         for item in value if isinstance(value, list) else [value]:
             call = item.get("function", item) if isinstance(item, dict) else None

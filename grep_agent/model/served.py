@@ -10,6 +10,9 @@ _OLLAMA_SMALLEST_WINDOW = 4096
 _SMALL_PARAMETERS = 3.9e9
 _SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?) ?([bm])(?![a-z])")
 _SMALL_FAMILIES = re.compile(r"smollm|tinyllama")
+_CALL_HIDING_FAMILIES = re.compile(r"smollm3|granite-?3")
+_JINJA_STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+_JINJA_TAG = re.compile(rf"\{{[{{%](?:{_JINJA_STRING}|(?![}}%]\}}).)*+", re.DOTALL)
 
 
 def entries(page: Any, key: str) -> list[Json] | None:
@@ -27,8 +30,17 @@ class Served:
         self._pages: dict[str, Any] = {}
         self._window: int | None = None
 
-    def template(self) -> str:
-        return str(_at(self._page("/props"), "chat_template") or "")
+    def hides_calls(self) -> bool:
+        """Whether the chat template leaves the model's earlier tool calls out of its prompt."""
+        if template := self._template():
+            return "tool_calls" not in template
+        return bool(_CALL_HIDING_FAMILIES.search(self._name.lower()))
+
+    def hides_tools(self) -> bool:
+        """Whether the chat template never reads the variable, whatever its prose says of tools."""
+        template = self._template()
+        code = re.sub(_JINJA_STRING, "", " ".join(_JINJA_TAG.findall(template)), flags=re.DOTALL)
+        return bool(template) and not re.search(r"\btools\b", code)
 
     def is_ollama(self) -> bool:
         return entries(self._page("/api/ps"), "models") is not None
@@ -46,6 +58,9 @@ class Served:
         if count:
             return bool(count < _SMALL_PARAMETERS)
         return bool(_SMALL_FAMILIES.search(self._name.lower()))
+
+    def _template(self) -> str:
+        return str(_at(self._page("/props"), "chat_template") or "")
 
     def _windows(self) -> Iterator[Any]:
         yield self._listed.get("max_model_len")  # vLLM

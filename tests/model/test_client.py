@@ -20,6 +20,8 @@ CALL = '{"name": "grep", "arguments": {"pattern": "retry"}}'
         CALL.replace("arguments", "parameters"),
         CALL.replace('"', "'"),
         f"```json\n{CALL}\n```",
+        f"<|tool_call|>[{CALL}]",
+        f"Let me look [1].\n[{CALL}]",
         f"[TOOL_REQUEST]{CALL}[END_TOOL_REQUEST]",
     ],
 )
@@ -143,3 +145,17 @@ def test_a_models_size_is_asked_of_its_server(server, path, entry, small):
 def test_an_api_that_is_not_under_v1_is_found(server):
     server.pages = {"/v4/models": {"data": [{"id": "mine"}]}}
     assert Client(f"{server.url}/v4/chat/completions").name() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("template", "is_rendered"),
+    [
+        ("{%- if xml_tools or tools -%}{{ 'Use %} these' }}{% endif %}", True),
+        ("""{% if xml_tools %}{{ "Use <tools></tools> }} tools" }} tools{% endif %}""", False),
+    ],
+)
+def test_tools_go_as_text_to_a_template_that_only_speaks_of_them(server, template, is_rendered):
+    server.pages["/props"] = {"chat_template": template}
+    messages = [{"role": "system", "content": "Look."}, *HELLO.messages]
+    Client(server.url).complete(Request(messages, [{"function": {"name": "grep"}}]))
+    assert ("tools" in server.requests[0], "grep" not in server.prompt()) == (is_rendered,) * 2

@@ -28,8 +28,8 @@ def check_convertible(name: str, config: dict[str, Any]) -> None:
     known = config.get("model_type") in _ARCHITECTURES and config.get("vocab_size") in _SPLITTERS
     if not known or config.get("rope_scaling"):
         raise ModelError(
-            f"{name} has no GGUF file, and only SmolLM and Granite 3.3 can be converted here; "
-            "give --model a GGUF file or a hub repository that holds one."
+            f"{name} has no whole GGUF file, and only SmolLM and Granite 3.3 can be converted "
+            "here; give --model a GGUF file or a hub repository that holds one."
         )
 
 

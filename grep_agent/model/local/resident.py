@@ -77,7 +77,7 @@ class ResidentModel:
                     try:
                         return action(client, engine)
                     except ModelError as error:
-                        if isinstance(error, PromptTooLongError) or self._home.running() == engine:
+                        if isinstance(error, PromptTooLongError) or _is_ready(self._home, engine):
                             raise
                 raise control.last_failure(self._home, self._weights)
         except OSError as error:

@@ -19,6 +19,8 @@ _PARSERS: tuple[tuple[str, str, str | None], ...] = (
     (r"llama-?3", "llama3_json", None),
     (r"magistral", "mistral", "mistral"),
     (r"m[a-z]*stral|mixtral", "mistral", None),
+    (r"granite-?3", "granite", None),
+    (r"granite-?4", "granite4", None),
     (r"gpt-oss", "openai", None),
 )
 

@@ -9,13 +9,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from grep_agent.errors import ModelError
-from grep_agent.fetch import hub
 from grep_agent.fetch.download import Remote, require_space
 from grep_agent.records import Progress
 from library.cache import cache_folder, make_private_folder
 
+# Converted here: the hub's ready-made files differ from the weights and template that we measure.
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
-_READY_MADE = {DEFAULT_MODEL: "ggml-org/SmolLM3-3B-GGUF"}
 _PREFERRED = ("q4_0", "q4_k_m", "q4_k", "q4", "q5", "q6", "q8", "")  # 4 bits read fastest on a CPU
 _CHECKPOINT_FILE = re.compile(
     r"(config|tokenizer|tokenizer_config)\.json|chat_template\.jinja|model[\w-]*\.safetensors"
@@ -52,7 +51,7 @@ def get_weights(model: str, progress: Progress, notify: Callable[[str], None]) -
         make_private_folder(target.parent)
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                _obtain(model, target, progress)
+                _obtain(model, target, progress, notify)
     except OSError as error:
         raise ModelError(
             f"The model cannot be saved in {target.parent} ({error.strerror}); "
@@ -61,16 +60,18 @@ def get_weights(model: str, progress: Progress, notify: Callable[[str], None]) -
     return target
 
 
-def _obtain(model: str, target: Path, progress: Progress) -> None:
-    try:
-        files = hub.list_files(_READY_MADE.get(model, model))
-    except hub.RefusedError:
-        if model not in _READY_MADE:
-            raise
-        files = hub.list_files(model)
+def _obtain(model: str, target: Path, progress: Progress, notify: Callable[[str], None]) -> None:
+    from grep_agent.fetch import hub  # slow to import
+
+    files = hub.list_files(model)
     workshop = target.with_suffix(".parts")
     workshop.mkdir(exist_ok=True)
     if name := _best_gguf(files):
+        if "q4" not in name.lower():
+            notify(
+                f"{model} has no whole 4-bit file, so {name} is taken. For another, download it "
+                "and give --model its path, or that of its first part."
+            )
         require_space(workshop, files[name].size - _size_of(workshop))
         hub.fetch(files[name], workshop / target.name, progress)
     else:
@@ -85,6 +86,7 @@ def _best_gguf(names: Iterable[str]) -> str | None:
 
 
 def _convert(model: str, files: dict[str, Remote], target: Path, progress: Progress) -> None:
+    from grep_agent.fetch import hub
     from grep_agent.model.local.convert import check_convertible, convert
 
     workshop = target.parent
