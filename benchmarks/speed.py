@@ -22,7 +22,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).parent.parent
+from revision import ROOT, checked_out
+
 RARE, COMMON, EXPRESSION = "maelstrom", "capitaine", r"\bcapitaine [a-z]+o\b"
 QUESTION = "Quel chimiste a inventé les capsules de verre que lancent les fusils ?"
 NOTE_CHARS = 600
@@ -158,9 +159,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         checkouts = {"now": ROOT}
         if options.baseline:
-            tar = subprocess.check_output(["git", "archive", options.baseline], cwd=ROOT)
-            checkouts[options.baseline] = Path(tempfile.mkdtemp(dir=scratch))
-            subprocess.run(["tar", "x"], input=tar, cwd=checkouts[options.baseline], check=True)
+            checkouts[options.baseline] = checked_out(options.baseline, scratch)
         meter = Meter(checkouts, Path(scratch), options)
         for version in checkouts:  # so that Python has compiled the code
             meter.cost(version, "works", "--texts", str(ROOT / "texts"))
