@@ -37,11 +37,11 @@ TECHNIQUES = {
     "not looking inside words": replace(WHOLE, inside_words=False),
     "without the work's own frequencies": replace(WHOLE, work=0, name_in_work=0),
     "without titles, paths and headings": replace(
-        WHOLE, title=1e-12, heading=0, in_headings=0, heading_pair=0
+        WHOLE, title=1e-12, heading=0, in_headings=0, heading_pair=0, whole_heading=0
     ),
     "without the wider surroundings": replace(WHOLE, around=0, section=0),
     "without judging sentences": replace(
-        WHOLE, in_sentence=0, exact_form=0, word_pairs=0, new_name=0
+        WHOLE, in_sentence=0, exact_form=0, word_pairs=0, new_name=0, opening=0
     ),
 }
 IN_BASELINE = """

@@ -16,6 +16,17 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\
 WORD = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[[\w\p{{Cf}}]--[{UNSPACED}]]+", regex.V1)
 _SAMPLE_CHARS = 2000
 _COMPOUNDING = {"danish", "dutch", "finnish", "german", "hungarian", "norwegian", "swedish"}
+# Published stop lists come from prose, and lack the words with which people ask.
+_ASKING = {
+    "english": "hello hey kindly quick quickly question ask asking wonder wondering curious explain"
+    " describe remind details detail bit lot stuff happen idea sorry",
+    "french": "bonjour salut plait merci peux pouvez pourrais pourriez voudrais aimerais savoir"
+    " sais savez dis dites explique expliquer expliquez chose question sujet",
+    "german": "hallo bitte danke sag sage sagen erzählen erklären erkläre könntest weißt frage",
+    "italian": "ciao favore grazie puoi potresti vorrei sapere sai dire dirmi dimmi spiegare",
+    "portuguese": "olá favor obrigado pode poderia gostaria saber sabe dizer diga explicar",
+    "spanish": "hola favor gracias puedes podrías quisiera saber sabes decir decirme dime explicar",
+}
 
 
 def words(text: str) -> list[str]:
@@ -67,7 +78,8 @@ def filler_words(text: str) -> frozenset[str]:
 
     names = _likeliest(text)
     codes = [code for code, name in stopwords.LANGUAGE_MAPPING.items() if name in names]
-    return frozenset(fold(" ".join(stopwordsiso.stopwords(codes))).split())
+    asking = (_ASKING.get(name, "") for name in names)
+    return frozenset(fold(" ".join([*stopwordsiso.stopwords(codes), *asking])).split())
 
 
 def joins_words(text: str) -> bool:

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from math import prod
 
 import regex
 
 from library.book import Book
 from library.fold import fold
-from library.rank.occurrences import subheadings
+from library.rank.occurrences import section_size, subheadings
 from library.rank.spots import Spot
 from library.rank.terms import Term, searchable
 from library.rank.weights import Weights
 from library.sentences import Sentence
 
 _PAIR_GAP_CHARS = 12
+_LONG_WORD = regex.compile(r"\p{L}{4,}")
 _DIGIT = regex.compile(r"\d")
 _NAME_OR_NUMBER = regex.compile(r"(?<=[\w,] _?)\p{Lu}\w{2,}|\d+")
 
@@ -59,19 +61,24 @@ class Judge:
         for sentence in sentences:
             exact |= self._matches(sentence.text).exact
             pairs |= self._pairs(spot, sentence.text)
-        headings = subheadings(book, book.section(sentences[-1].index))
+        section = book.section(sentences[-1].index)
+        headings = subheadings(book, section)
         above = self.terms_in(headings) | self.terms_in(book.outline.title)
         # A heading that shares a phrase with the question vouches for its whole section.
         in_heading = (min(spot.rarity[n] for n in pair) for pair in self._pairs(spot, headings))
         stems = tuple(term.stem for term in self._terms)
         new_name = any(not fold(n).startswith(stems) for n in _NAME_OR_NUMBER.findall(core.text))
+        # A heading tells what a short section is about, and little of any page in a long chapter.
+        is_short = section_size(book, spot.offset) < weights.short_section
         score = (
             spot.score
             + weights.in_sentence * self.worth(spot, self.terms_in(core.text))
             + weights.in_headings * self.worth(spot, above)
             + weights.exact_form * self.worth(spot, exact)
-            + weights.word_pairs * sum(min(self._terms[n].weight for n in pair) for pair in pairs)
+            + weights.word_pairs * sum(prod(self._terms[n].weight for n in each) for each in pairs)
             + weights.heading_pair * max(in_heading, default=0)
+            + weights.whole_heading * is_short * _share_named(section[-1:], stems) ** 2
+            + weights.opening * is_short * _opens_section(book, sentences[0])
             + weights.new_name * new_name
             + weights.figure * any(_DIGIT.search(sentence.text) for sentence in sentences)
             + weights.code * (core.kind == "code")
@@ -108,6 +115,21 @@ class Judge:
 def _is_word_at(text: str, word: str, start: int) -> bool:
     end = start + len(word)
     return text[start:end] == word and not text[end : end + 1].isalpha()
+
+
+def _share_named(headings: Sequence[str], stems: tuple[str, ...]) -> float:
+    """A heading that has no word but the question's is about just that."""
+    named = [word.startswith(stems) for word in _LONG_WORD.findall(fold(" ".join(headings)))]
+    return sum(named) / max(len(named), 1)
+
+
+def _opens_section(book: Book, first: Sentence) -> bool:
+    """Writers state the rule first, and its exceptions after."""
+    if first.start or not first.index:
+        return not first.start
+    before = first.index - 1
+    is_headed = "heading" in (book.kind(first.index), book.kind(before))
+    return is_headed or book.section(before) != book.section(first.index)
 
 
 def _is_only_headings(book: Book, sentences: Sequence[Sentence]) -> bool:

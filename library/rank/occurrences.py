@@ -100,6 +100,12 @@ def sections_of(book: Book) -> Sections:
     return _SECTIONS[book]
 
 
+def section_size(book: Book, offset: int) -> int:
+    starts = sections_of(book).starts
+    after = int(starts.searchsorted(offset, "right"))
+    return int((starts[after] if after < len(starts) else len(book.folded)) - starts[after - 1])
+
+
 def subheadings(book: Book, headings: Sequence[str]) -> str:
     """Without the work's title, which is counted for the whole work."""
     return " / ".join(heading for heading in headings if heading != book.outline.title)
