@@ -1,7 +1,7 @@
 """Turns a grid of cells into paragraphs, each of which can be understood alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import pairwise
 from typing import NamedTuple
 
 from library.chapters import Paragraph
@@ -64,7 +64,7 @@ def table_paragraphs(
     above = [row.paragraph(" | ".join(filter(None, row.values))) for row in laid[:end]]
     section = tuple(filter(None, [caption, *(p.text for p in above[:titles][:2])]))
     above[titles:] = [p._replace(section=section, kind="row") for p in above[titles:]]
-    return [*above, *_body(islice(laid, end, None), header, section)]
+    return [*above, *_body(laid[end:], header, section)]
 
 
 def _lay_out(rows: Iterable[Row]) -> Iterator[_Laid]:
@@ -102,18 +102,22 @@ def _placed(
     return [value for _, value, _ in placed], [text for _, _, text in placed]
 
 
-def _body(rows: Iterable[_Laid], header: Header, section: tuple[str, ...]) -> Iterator[Paragraph]:
+def _body(rows: list[_Laid], header: Header, section: tuple[str, ...]) -> Iterator[Paragraph]:
     headers = header.names
     prefixes = [f"{name.rstrip(': ')}: " if name else "" for name in header.brief]
     shared = f" ({header.shared})" if header.shared else ""
     is_named = any(headers)
-    group, number, size = "", 0, 0
-    for row in rows:
+    is_label = [is_named and _is_group_label(row, header.brief) for row in rows]
+    # Labels that come in pairs again and again have two ranks, as a year above its kinds of asset.
+    pairs = {index for index, both in enumerate(pairwise(is_label)) if all(both)}
+    outer, group, number, size = "", "", 0, 0
+    for index, row in enumerate(rows):
         first = row.values[0]
         if is_named and tuple(row.values) == headers:  # repeated, as at the top of each page
             yield row.paragraph(" | ".join(filter(None, headers)))._replace(kind="row")
             continue
-        if is_named and _is_group_label(row, header.brief):
+        if is_label[index]:
+            outer = group if len(pairs) > 1 and index - 1 in pairs else outer
             group = first.rstrip(": ")
             yield row.paragraph(first)._replace(section=section, kind="row")
             continue
@@ -125,13 +129,15 @@ def _body(rows: Iterable[_Laid], header: Header, section: tuple[str, ...]) -> It
         size += len(text)
         limits.check_bytes(size, limits.MAX_UNPACKED_BYTES, "of rows with their headers")
         yield row.paragraph(one_line(text))._replace(
-            section=tuple(chain(section, [group])) if group else section,
+            section=(*section, *filter(None, (outer, group))) if outer or group else section,
             kind="row",
             cells=Cells(headers, tuple(row.values), number),
         )
         number += 1
         if group and _closes(group, first):
             group = ""
+        if outer and first.casefold().endswith(outer.casefold()):
+            outer = ""
 
 
 def _is_group_label(row: _Laid, headers: tuple[str, ...]) -> bool:

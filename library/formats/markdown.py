@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -22,6 +23,7 @@ _LISTED = re.compile(r"\n *- ")
 _FOOTNOTE = re.compile(r"^(?=\[\^[^\]\n]{1,40}\]:)", re.M)
 # Older dialects need no space after a heading's marks. `#todo` and `#1` are no headings.
 _TIGHT_HEADING = re.compile(r"^(#{2,6}(?=\w)|#(?=[^\W\da-z][^#\n]*$))(.{1,120}?)#*$", re.M)
+_SHALLOW_STEP = re.compile(r"^ {2,3}1[.)]\s", re.M)
 _MARKUP = re.compile(r"[*_`~\[<&\\]")
 # Any other word between angle brackets stands for something, as in `ssh <user>@<host>`.
 _KNOWN_TAG = re.compile(
@@ -63,7 +65,7 @@ def _fields(front_matter: str) -> str:
 
 def _blocks(text: str) -> Iterator[str]:
     definitions: dict[str, object] = {}
-    for token in _PARSER.parse(_FOOTNOTE.sub(r"\\", text), definitions):
+    for token in _parse(_FOOTNOTE.sub(r"\\", text), definitions):
         # The parser silently drops what lies deeper.
         if token.level >= limits.MAX_MARKDOWN_NESTING - 1:
             raise limits.too_deep(limits.MAX_MARKDOWN_NESTING)
@@ -83,6 +85,27 @@ def _blocks(text: str) -> Iterator[str]:
             yield f"</{token.tag}>"
         else:
             yield f"<{token.tag} {html.LINE}={line} start={token.attrs.get('start', 1)}>"
+
+
+def _parse(text: str, definitions: dict[str, object]) -> list[Token]:
+    """Older dialects nest steps that are indented by two spaces. CommonMark would renumber them."""
+    tokens = _PARSER.parse(text, definitions)
+    if not _SHALLOW_STEP.search(text):
+        return tokens
+    lines = text.split("\n")
+    margins: dict[int, int] = {}  # by depth, the indent of the last step that was no substep
+    is_below = False
+    for before, token in pairwise(tokens):
+        if token.type == "list_item_open" and token.info and token.map:
+            line = lines[token.map[0]]
+            indent = len(line) - len(line.lstrip(" "))
+            is_deeper = before.type == "list_item_close" and indent > margins[token.level] + 1
+            is_below = is_deeper and (is_below or token.info == "1")
+            if is_below:
+                lines[token.map[0]] = f"  {line}"
+            else:
+                margins[token.level] = indent
+    return _PARSER.parse("\n".join(lines), definitions)
 
 
 def _with_headings(source: str, line: int, definitions: dict[str, object]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from library.formats.lines import LineJoiner, one_line
 
 _TIME = r"((?:\d{1,3}:)?\d{1,2}:\d{1,2})[.,]\d{1,3}"
 _TIMING = re.compile(rf"^[ \t]*{_TIME}[ \t]*(?:-->|,)[ \t]*{_TIME}.*$", re.M)
-_CUE_END = re.compile(r"\n\n|\n\d+[ \t]*\n\Z")
+_CUE_END = re.compile(r"\n\n|\n\d+[ \t]*\n\Z")  # or the next cue's number
 _VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _PAUSE_S = 2
@@ -45,7 +45,7 @@ def read(path: Path) -> tuple[str, list[Paragraph]]:
 
 
 def _lines(source: str) -> Iterator[_Speech]:
-    opening, *cues = _TIMING.split(source)
+    opening, *cues = _TIMING.split(f"{source}\n\n")
     line = opening.count("\n") + 1
     shown: list[str] = []
     for start, end, body in zip(cues[::3], cues[1::3], cues[2::3], strict=True):

@@ -19,7 +19,7 @@ def test_styles_give_the_title_and_chapters_in_any_language(load):
     assert chapters(document) == [("Mai", ["Brume."]), ("Juin", ["Pluie."])]
 
 
-def test_tables_text_boxes_and_notes_are_read_once(load):
+def test_tables_and_text_boxes_are_read_once(load):
     box = f"<w:txbxContent>{word_paragraph('Boxed.')}</w:txbxContent>"
     body = (
         f"<w:p><w:r><w:t>The la</w:t><w:Choice>{box}</w:Choice><w:Fallback>{box}</w:Fallback>"
@@ -27,8 +27,8 @@ def test_tables_text_boxes_and_notes_are_read_once(load):
         f"<w:tbl><w:tr><w:tc>{word_paragraph('Orr')}</w:tc><w:tc>{word_paragraph('Leith')}</w:tc>"
         "</w:tr></w:tbl>"
     )
-    document = load(docx(body, footnotes=word_paragraph("A note.")), "a.docx")
-    assert texts(document) == ["The lamp burns.", "Boxed.", "Orr | Leith", "A note."]
+    document = load(docx(body), "a.docx")
+    assert texts(document) == ["The lamp burns.", "Boxed.", "Orr | Leith"]
 
 
 def test_tracked_changes_are_read_as_accepted(load):

@@ -8,7 +8,17 @@ import pytest
 
 from library.document import Document
 from library.errors import UnreadableFileError
-from tests.formats.samples import PROSE, docx, epub, pdf, printed, texts, titles, word_paragraph
+from tests.formats.samples import (
+    PROSE,
+    blocks_of,
+    docx,
+    epub,
+    pdf,
+    printed,
+    texts,
+    titles,
+    word_paragraph,
+)
 
 SEEDS = range(300)
 WORDS = [
@@ -44,9 +54,10 @@ def assert_well_formed(document: Document) -> None:
     assert document.title
     assert document.chapters
     assert all(chapter.blocks for chapter in document.chapters)
-    for text in texts(document):
-        assert text.strip()
-        assert not re.search(r"^ | $|  |[\t\n\r\f\0]", text)
+    for block in blocks_of(document):
+        assert block.text.strip()
+        unwanted = r" $|[\n\r\0]" if block.kind == "code" else r"^ | $|  |[\t\n\r\f\0]"
+        assert not re.search(unwanted, block.text)
 
 
 def letters(text: str) -> Counter[str]:

@@ -33,7 +33,9 @@ def test_without_the_extra_the_unread_pages_and_pictures_are_named(load, monkeyp
     stamped = PICTURE + printed(
         "Case 12-345, filed on 4 March 2025, page 3 of 4, envelope 77", top=770
     )
-    document = load(pdf(printed(PROSE), PICTURE, stamped, PICTURE + printed(PROSE)), "a.pdf")
+    document = load(
+        pdf(printed(PROSE), PICTURE, stamped, PICTURE + printed(PROSE, top=500)), "a.pdf"
+    )
     assert document.unread == (f"Pages 2, 3 have no text layer, as in a scan; {ocr.MISSING}",)
     assert PROSE in texts(document)
     with pytest.raises(UnreadableFileError, match=r"It is an image.*\[ocr\]"):

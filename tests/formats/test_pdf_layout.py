@@ -91,7 +91,7 @@ def test_what_was_typed_into_a_form_follows_its_label(load):
 def test_a_bookmark_finds_its_heading_behind_the_sections_number(load):
     pages = (
         printed("1 Oil", "", PROSE),
-        printed("2 Sea", "", PROSE, "", "2.1 Tides", "", "They turn."),
+        printed("2 Sea", "", PROSE.replace("lamp", "wick"), "", "2.1 Tides", "", "They turn."),
     )
     document = load(pdf(*pages, bookmarks=[("Oil", 1), ("Sea", 2), ("Tides", 2)]), "a.pdf")
     assert titles(document) == ["1 Oil", "2 Sea", "2.1 Tides"]

@@ -169,7 +169,8 @@ def test_subtitles_make_whole_sentences_with_their_time(load, gap):
 
 def test_captions_name_the_speaker_and_say_a_rolling_line_once(load):
     source = (
-        "WEBVTT\n\nNOTE draft\n\n00:01.000 --> 00:02.000 align:start\n \noil <00:01.500><c>and</c>\n\n"
+        "WEBVTT\n\nNOTE draft\n\n00:01.000 --> 00:02.000 align:start\n \n"
+        "oil <00:01.500><c>and</c>\n\n"
         "00:02.000 --> 00:03.000\noil and\nwicks\n\n"
         "id-3\n00:03.000 --> 00:04.000\n<v Ada Orr>Salt &amp; tar.</v>\n"
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from library.chapters import Paragraph
+from library.document import MAX_SECTION_DEPTH
 from library.formats import limits
 from library.formats.boxes import Box, BoxRow, box_paragraphs
 from library.formats.html.looks import Look, Rules, look_of, rules_of
@@ -28,6 +29,7 @@ _BREAK = "\0"  # decoded text never holds one
 _TWO_BREAKS = re.compile(rf"{_BREAK}\s*{_BREAK}")  # how old pages end a paragraph
 _CODE_SIGNS = re.compile(r"[{}=<>$\\/#]|\w[(_]\w|\(\)| --?[a-z]|^\s*[a-z_-]+:( \S+)?$")
 _MAX_SPAN = 1000
+_MAX_HEADING_ITEM_CHARS = 80
 
 _Attributes = Mapping[str, str]
 
@@ -58,7 +60,8 @@ class Page:
         self._into = self.paragraphs
         self._rows: list[BoxRow] | None = None
         self._list: _List | None = None
-        self._level = 0
+        self._items_above: tuple[str, ...] = ()
+        self._level = self._item_start = 0
         self._in_item = self._in_quote = self._in_nav = self._in_head = False
         self._in_pre = self._is_code = False
         self._marker = self._caption = ""
@@ -157,7 +160,12 @@ class Page:
         return lambda: vars(self).update(before)
 
     def _enter_list(self, opened: _List) -> Closer:
-        restore, start = self._setting(_list=opened), len(self._into)
+        start, above = len(self._into), self._items_above
+        # A short item heads the list inside it, as "4. Termination" does.
+        if self._in_item and start == self._item_start + 1:
+            last = self._into[-1].text
+            above += (last,) if len(last) <= _MAX_HEADING_ITEM_CHARS else ()
+        restore = self._setting(_list=opened, _items_above=above[-MAX_SECTION_DEPTH:])
 
         def close() -> None:
             restore()
@@ -168,7 +176,7 @@ class Page:
         return close
 
     def _enter_item(self, attributes: _Attributes) -> Closer:
-        restore = self._setting(_in_item=True)
+        restore = self._setting(_in_item=True, _item_start=len(self._into))
         if self._list and self._list.first:
             number = _number(attributes, "value", self._list.number)
             self._marker += f"{numeral(number, self._list.first)}. "
@@ -227,7 +235,9 @@ class Page:
                 first_break = len(one_line(source.partition("\n")[0]))
             layout = (first_break, 1, self._in_item or self._in_quote, self._level)
             paragraph = Paragraph(" ".join(lines), self._line, None, *layout)
-            self._into.append(paragraph._replace(kind="item") if self._in_item else paragraph)
+            if self._in_item:
+                paragraph = paragraph._replace(kind="item", section=self._items_above)
+            self._into.append(paragraph)
 
     def _preformatted(self, text: str) -> list[Paragraph]:
         """Books set verse and letters this way too."""

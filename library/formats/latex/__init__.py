@@ -21,9 +21,11 @@ _BREAK = re.compile(
       (?P<code>.*?)(\\end\{{(?P=listing)\}}|\Z)
     | \\begin\{{(?P<opened>itemize|enumerate|description|thebibliography)\}}({OPTION}|{GROUP})?
     | \\end\{{(?P<closed>itemize|enumerate|description|thebibliography)\}}
+    | \\begin\{{minipage\}}{OPTION}*{GROUP} | \\end\{{(abstract|minipage)\}}
     | \\(?P<item>item|bibitem)\b\s*(?P<label>{OPTION})?((?<=bibitem)\s*{GROUP})?""",
     re.VERBOSE | re.DOTALL,
 )
+_UNPRINTED = re.compile(rf"\A(?:[\s%]|\\label{GROUP})+")
 _TITLE_PAGE = re.compile(rf"\\(title|author|date)\s*{OPTION}?\s*({GROUP})")
 
 
@@ -49,7 +51,7 @@ def _paragraphs(body: str, line: int, words: Words) -> Iterator[Paragraph]:
     for found in [*_BREAK.finditer(body), None]:
         stretch = body[start : found.start() if found else None]
         if printed := words.of(stretch):
-            first = line + stretch.count("\n", 0, len(stretch) - len(stretch.lstrip()))
+            first = line + stretch.count("\n", 0, len(stretch) - len(_UNPRINTED.sub("", stretch)))
             item = Paragraph(f"{lead} {printed}".lstrip(), first, indented=True, kind="item")
             yield Paragraph(printed, first) if lead is None else item
             lead = None

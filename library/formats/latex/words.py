@@ -12,6 +12,7 @@ from library.formats.lines import one_line
 
 _MARKUP = re.compile(r"[\\{}$~%&`]|--|''")
 _POWER = re.compile(r"(?<!\\)\^(?=\{)")
+_WHOLE_NUMBER = re.compile(r"\d(?=(\$|\\\()\s*\\(d|t|nice)?frac)")  # before a fraction
 _VERBATIM = re.compile(r"\\verb(\W)(.*?)\1|\\(url|href)\{([^{}]*)\}")
 _SPECIALS = str.maketrans({char: f"\\symbol{{{ord(char)}}}" for char in "\\{}$%&#~^_-`'"})
 # What prints nothing, with its arguments: `[` for an optional one and `{` for the others.
@@ -26,6 +27,7 @@ _KEEP_LAST = ("caption", "textsf", "texttt", "mbox", "underline", "footnotetext"
 _REFERENCES = ("cite", "citep", "citet", "ref", "eqref", "autoref", "cref", "Cref", "pageref")
 _UNITS = {"percent": "%", "kilo": "k", "milli": "m", "centi": "c", "metre": "m", "meter": "m"}
 _UNITS |= {"gram": "g", "second": "s", "celsius": "°C", "per": "/", "euro": "€", "xspace": " "}
+_LOGOS = {name: name for name in ("LaTeX", "TeX", "BibTeX")}
 
 
 class Words:
@@ -50,13 +52,15 @@ class Words:
         syntax = [MacroSpec(name, arguments) for name, (arguments, _) in commands.items()]
         self._syntax.add_context_category("own", macros=syntax, prepend=True)
         spelled = [latex2text.MacroTextSpec(n, self._with_words(c[1])) for n, c in commands.items()]
-        spelled += [latex2text.MacroTextSpec(n, lambda _, s=s: s) for n, s in _UNITS.items()]
+        signs = _UNITS | _LOGOS
+        spelled += [latex2text.MacroTextSpec(n, lambda _, s=s: s) for n, s in signs.items()]
         meanings.add_context_category("own", macros=spelled, prepend=True)
         self._converter = latex2text.LatexNodes2Text(meanings, strict_latex_spaces=True)
 
     def of(self, source: str) -> str:
         if _MARKUP.search(source):
             source = _POWER.sub(r"\\mathpower", _VERBATIM.sub(_protected, source))
+            source = _WHOLE_NUMBER.sub(r"\g<0> ", source)
             source = self._converter.latex_to_text(source, latex_context=self._syntax)
         return one_line(source.replace("\u00a0", " "))
 

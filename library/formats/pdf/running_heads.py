@@ -19,8 +19,11 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     dropped = set()
     for line, set_apart in edges:
         repeats = max(counts[key] for key in _keys(line))
-        if _PAGE_NUMBER.fullmatch(line.text):
-            is_running = repeats > 1 or (set_apart and line.y < pages[line.page - 1][0].y)
+        if number := _PAGE_NUMBER.fullmatch(line.text):
+            # A lone number past the count of pages is a total, say, at the foot of an invoice.
+            may_count = not number[2].isdecimal() or int(number[2][:9]) <= len(pages)
+            is_foot = set_apart and line.y < pages[line.page - 1][0].y
+            is_running = repeats > 1 or (is_foot and may_count)
         elif set_apart:
             is_running = repeats > 1
         else:
