@@ -24,6 +24,7 @@ _HANGUL = regex.compile(r"\p{Hangul}")
 _KOREAN_PARTICLES = "은는을를에"
 _IDENTIFIER = regex.compile(r"\w*(?:[^\W_]_[^\W_]|\p{Ll}\p{Lu})\w*")
 _JOINT = regex.compile(r"_|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
+_LETTERED = regex.compile(r"\b\p{L}{3,} [A-HJ-Z](?![\w'’])")  # "Schedule B", "vitamin D"
 _MAY_JOIN = regex.compile(r"_|\p{Ll}\p{Lu}")
 
 
@@ -76,6 +77,9 @@ def terms_of(question: str, weights: Weights) -> list[Term]:
             (rest if is_common else content).append(term)
             if compounds and len(word) >= _COMPOUND and word.isalpha():
                 content += _halves(word, weights)
+    for label in map(fold, _LETTERED.findall(question)):
+        if label.partition(" ")[0] not in common:
+            content.append(Term(label, label, is_whole=True))
     if not content and not rest:
         raise PatternError("The query has no words; give a few words or a question.")
     by_stem: dict[str, Term] = {}

@@ -35,7 +35,7 @@ class Weights:
     exact_form: float = 0.35
     word_pairs: float = 1.0
     heading_pair: float = 1.5
-    short_section: float = 6000.0
+    short_section: float = 4000.0
     whole_heading: float = 4.0
     opening: float = 1.0
     new_name: float = 2.0

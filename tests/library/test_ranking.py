@@ -90,6 +90,12 @@ def test_filler_words_do_not_outrank_the_subject(ranks, query, filler, subject):
     assert ranks(query, filler, subject)[0] == subject
 
 
+@pytest.mark.parametrize("letter", "ABC")
+def test_a_letter_tells_one_schedule_from_another(ranks, letter):
+    schedules = [f"Schedule {each} lists a few fees." for each in "ABC"]
+    assert ranks(f"What is in Schedule {letter}?", *schedules)[0].startswith(f"Schedule {letter}")
+
+
 def test_a_query_of_common_words_alone_is_still_searched(ranks):
     assert ranks("to be or not to be", "To be, or not to be.") == ["To be, or not to be."]
 
