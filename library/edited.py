@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from library.book import Book
-from library.cache import Stamp
 from library.document import Block, Cells, Section
 from library.roots import Paths
 from library.shelf import Shelf
+from library.walk import Files
 
 Edit = tuple[str, str]
 
@@ -30,7 +30,7 @@ class EditedShelf(Shelf):
         self._edits, self._shown, self._chapters = edits, files, chapters
         self.matched: set[tuple[str, Edit]] = set()
 
-    def _walk(self) -> dict[str, Stamp | str]:
+    def _walk(self) -> Files:
         files = super()._walk()
         return {f: stamp for f, stamp in files.items() if self._shown is None or f in self._shown}
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from library.chapters import Paragraph
@@ -16,7 +16,7 @@ from library.formats.sheet import sheet_paragraphs
 
 _SEPARATORS = "\t;|,"  # the least likely to occur by chance wins a tie
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?\W*?(?=\n)', re.I)
-_SAMPLE_CHARS = 65_536
+_SAMPLE_CHARS, _MIN_SAMPLE_LINES = 65_536, 10
 _END = "\0"  # decoded text never holds one
 
 
@@ -27,8 +27,14 @@ def read(path: Path) -> tuple[str, list[Paragraph]]:
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = _separator(text[:_SAMPLE_CHARS])
+        separator = _separator(_sample(text))
     return "", sheet_paragraphs(_rows(text, separator))
+
+
+def _sample(text: str) -> str:
+    """Several rows, even where the first ones are huge."""
+    lines = islice(re.finditer("\n", text), _MIN_SAMPLE_LINES)
+    return text[: max(_SAMPLE_CHARS, *(line.end() for line in lines), 0)]
 
 
 def _separator(sample: str) -> str:
@@ -63,7 +69,7 @@ def _split(lines: Iterator[str], separator: str, quote: str) -> "csv._reader":  
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     lines = map(re.Match.group, re.finditer(r".*\n|.+", text))
-    reader = _split(chain(lines, [_END]), separator, _quote(text[:_SAMPLE_CHARS], separator))
+    reader = _split(chain(lines, [_END]), separator, _quote(_sample(text), separator))
     line = 1
     for cells in reader:
         if cells == [_END]:

@@ -126,3 +126,8 @@ def placed(*words: tuple[float, float, str], size: float = 10) -> str:
 
 def blocks_of(document: Document) -> list[Block]:
     return [*document.front, *(b for chapter in document.chapters for b in chapter.blocks)]
+
+
+def section_of(document: Document, opening: str) -> tuple[str, ...]:
+    """The headings above the first paragraph that starts so."""
+    return next(block.section for block in blocks_of(document) if block.text.startswith(opening))

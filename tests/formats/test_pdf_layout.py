@@ -101,3 +101,8 @@ def test_a_charts_points_are_left_out_and_its_axis_is_one_paragraph(load):
     axis = printed("30", "", "20", "", "10", top=600)
     points = placed(*((100 + 7 * n, 500 - 13 * n, "•") for n in range(20)))
     assert texts(load(pdf(printed(PROSE) + axis + points), "a.pdf")) == [PROSE, "30 20 10"]
+
+
+def test_a_total_at_the_foot_of_a_page_is_no_page_number(load):
+    assert texts(load(pdf(printed(PROSE) + printed("1250", top=90)), "a.pdf")) == [PROSE, "1250"]
+    assert texts(load(pdf(printed(PROSE) + printed("1", top=90)), "a.pdf")) == [PROSE]
