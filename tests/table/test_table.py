@@ -16,6 +16,7 @@ from grep_agent.table.store import CellStore
 from library import Shelf
 
 LANDLORD, RENT = "Who is the landlord?", "What is the rent?"
+TABLE = ("table", LANDLORD, "--work", "leases", "--profile", "free", "--min-confidence", "0")
 LEASES = {"leases/ash.txt": "Odile Marsh", "leases/birch.txt": "Tomas Quill"}
 
 
@@ -32,10 +33,9 @@ def leases(tmp_path):
 
 def reader(request):
     """A model that names the landlord whom it is shown."""
-    prompt = request["messages"][-1]["content"]
-    if "Proposed answer:" in prompt:
+    if "tools" not in request:  # a second look
         return "Yes"
-    name = re.search(r"landlord is (\w+ \w+)", prompt)
+    name = re.search(r"landlord is (\w+ \w+)", request["messages"][-1]["content"])
     return f"{name[1]} [1]" if name else "NOT FOUND"
 
 
@@ -62,7 +62,7 @@ def fill(folder, questions=(LANDLORD,), ask=answered, model="a", jobs=1, **optio
 
 def test_each_cell_is_answered_from_its_own_work_and_only_once(cli, leases, server):
     server.script(reader)
-    line = ("table", LANDLORD, "--work", "leases", "--url", server.url, "--out", leases / "t.csv")
+    line = (*TABLE, "--url", server.url, "--out", leases / "t.csv")
     table = cli(*line, "--json").json
     assert table["questions"] == [LANDLORD]
     cells = {row["file"]: row["cells"][0] for row in table["rows"]}
@@ -89,7 +89,7 @@ def test_finished_cells_outlive_the_command(command, cli, leases, server, stop):
         return reader(request)
 
     server.script(stalling)
-    line = ["table", LANDLORD, "--work", "leases", "--url", server.url]
+    line = [*TABLE, "--url", server.url]
     with subprocess.Popen([*command, *line], cwd=leases.parent) as process:
         assert reached.wait(60)
         process.send_signal(stop)

@@ -17,7 +17,9 @@ LEASE = """\
 
 ## Parties
 
-The house is let whole. The landlord is {name}. The door is green.
+The house is let whole.
+
+The landlord is {name}. The door is green.
 
 ## Costs
 
@@ -40,12 +42,10 @@ class Model:
         self.awake.set()
 
     def __call__(self, request):
-        prompt = request["messages"][-1]["content"]
-        if "Proposed answer:" in prompt:
+        if "tools" not in request:  # a second look, or a follow-up to rewrite
             return "Yes"
-        if "Passage 1:" not in prompt:
-            return "fact"
         self.awake.wait(60)
+        prompt = request["messages"][-1]["content"]
         name = re.search(r"Passage (\d+):.*\n.*landlord is (\w+ \w+)", prompt)
         return f"{name[2]} [{name[1]}]" if name else "NOT FOUND"
 
@@ -74,8 +74,13 @@ def activity():
 
 
 @pytest.fixture
-def address(folder, server, model, activity):
-    session = Session(folder, url=server.url, profile="led")
+def min_confidence():
+    return 0
+
+
+@pytest.fixture
+def address(folder, server, model, activity, min_confidence):
+    session = Session(folder, url=server.url, profile="free", min_confidence=min_confidence)
     desk = Desk(session, activity, lambda: CellStore(session, server.url, None), Budget())
     with desk, PageServer(desk) as served:
         threading.Thread(target=served.run, daemon=True).start()
@@ -97,7 +102,7 @@ def browser():
         (pytest.fail if is_required else pytest.skip)("there is no chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
@@ -107,7 +112,7 @@ def page(browser, address):
     """A test also fails if a script does, or if the page asks for anything from elsewhere."""
     faults = []
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(30_000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

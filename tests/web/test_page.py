@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.formats.samples import pdf
@@ -76,12 +77,23 @@ def test_it_says_what_it_waits_for_and_what_went_wrong(page, model, server, acti
     expect(ask(page, "Who sings in the choir?").locator(".badge")).to_have_text("Not found")
 
 
+@pytest.mark.parametrize("min_confidence", [1])
+def test_a_guess_is_marked_unsure_and_a_follow_up_says_how_it_was_understood(page, server, model):
+    turn = ask(page, "Who is the landlord of ash house?")
+    expect(turn.locator(".badge")).to_have_text("Unsure")
+    expect(turn.locator(".source")).to_contain_text("The landlord is Odile Marsh.")
+    server.script("Who is the landlord of birch house?", model)
+    turn = ask(page, "and of birch?")
+    expect(turn).to_contain_text("Understood as: Who is the landlord of birch house?")
+    expect(turn.locator(".answer")).to_have_text("Tomas Quill")
+
+
 def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server):
     chapters = (
-        f"Chapter {c}\n\n" + "".join(f"Day {c}-{n} was calm at sea.\n\n" for n in range(100))
+        f"## Chapter {c}\n\n" + "".join(f"Day {c}-{n} was calm at sea.\n\n" for n in range(100))
         for c in range(1, 41)
     )
-    (folder / "log.txt").write_text("".join(chapters))
+    (folder / "log.md").write_text("".join(chapters))
     go(page, "Find")
     page.keyboard.type("day 30-50")
     expect(page.locator("#find-total")).to_have_text("1 paragraph in 1 work")
