@@ -8,11 +8,9 @@ from dataclasses import dataclass, field
 
 import library
 from grep_agent.errors import AgentError, CancelledError
+from grep_agent.question.typed import as_typed
 from grep_agent.records import Answer, Step
-from grep_agent.session import check_askable
-from grep_agent.untrusted import encodable
 from grep_agent.web import views
-from grep_agent.web.finding import highlighted
 from grep_agent.web.holdings import Holdings
 from grep_agent.web.views import Json
 from grep_agent.web.waiting import Line
@@ -53,8 +51,8 @@ class Conversation:
         self._revision = 0
 
     def begin(self, question: str, scope: Sequence[str]) -> None:
-        question = encodable(question).strip()
-        self._holdings.consult(lambda shelf: check_askable(shelf, question, scope))
+        """It shows at once, even while the folder is first being read."""
+        question = as_typed(question)
         with self._lock:
             earlier = list(self._turns)
             turn = Turn(self._revision + 1, question, scope, queued=self._line.is_full())
@@ -103,7 +101,7 @@ class Conversation:
 
     def _answer(self, turn: Turn, earlier: Sequence[Turn]) -> None:
         def on_passages(hits: Sequence[Hit]) -> None:
-            self._revise(turn, passages=[highlighted(hit, turn.question) for hit in hits])
+            self._revise(turn, passages=[views.hit(hit, turn.question) for hit in hits])
 
         def on_step(step: Step) -> None:
             if step.kind != "model":  # a reply is shown only once it has passed the checks

@@ -6,8 +6,8 @@ import library
 from grep_agent.web import views
 from grep_agent.web.places import index_of
 from grep_agent.web.views import Json
-from library import Hit, PatternError, Shelf
-from library.inner import compile_pattern, matches_in, scan
+from library import PatternError, Shelf
+from library.inner import compile_pattern, scan
 
 _HITS_SHOWN = 30
 
@@ -17,7 +17,7 @@ def find(shelf: Shelf, query: str, scope: Sequence[str], ranked: bool, offset: i
     found = library.grep(
         shelf, query, works=scope, limit=_HITS_SHOWN, ranked=ranked, offset=offset, fixed=fixed
     )
-    hits = [highlighted(hit, query, ranked, fixed) for hit in found.hits]
+    hits = [views.hit(hit, query, ranked, fixed) for hit in found.hits]
     for hit, shown in zip(found.hits, hits, strict=True) if not ranked else ():
         book = scan(shelf).find(hit.work)
         whole = book.text(index_of(book, hit.chapter, hit.paragraph))
@@ -31,14 +31,6 @@ def find(shelf: Shelf, query: str, scope: Sequence[str], ranked: bool, offset: i
         "more": len(found.hits) == _HITS_SHOWN and offset + _HITS_SHOWN < found.total,
         "skipped": len(found.skipped),
     }
-
-
-def highlighted(hit: Hit, query: str, ranked: bool = True, fixed: bool = False) -> Json:
-    try:
-        spans = matches_in(hit.snippet, query, ranked, fixed)
-    except (PatternError, TimeoutError):
-        spans = []
-    return views.hit(hit, spans, None if ranked or not spans else hit.snippet[slice(*spans[0])])
 
 
 def _compiles(pattern: str) -> bool:

@@ -5,10 +5,10 @@ from typing import Any
 
 from grep_agent import wording
 from grep_agent.records import Answer, Citation, Claim, Step
-from grep_agent.table.cells import headline, kind_of
+from grep_agent.table.cells import claim_of, headline, kind_of
 from grep_agent.web.places import address
-from library import Hit
-from library.inner import WORD, function_words, words
+from library import Hit, PatternError
+from library.inner import WORD, function_words, matches_in, words
 
 Json = dict[str, Any]
 Spans = Iterable[tuple[int, int]]
@@ -19,6 +19,13 @@ _STEP_NAMES = {
     "read": "Read",
     "refused": "Refused a reply",
     "weigh": "Checked the answer",
+    "reply": "Could not use a reply",
+    "rival": "Looked for another answer",
+    "calculate": "Worked out",
+    "query": "Queried a table",
+    "query_table": "Queried a table",
+    "list_works": "Listed the works",
+    "list_chapters": "Listed the chapters",
 }
 
 
@@ -33,11 +40,15 @@ def pieces(text: str, spans: Spans = ()) -> list[str]:
     return [text[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
 
 
-def hit(found: Hit, spans: Spans = (), marked: str | None = None) -> Json:
-    """`marked` is what the reader highlights: by default, the whole snippet."""
+def hit(found: Hit, query: str, ranked: bool = True, fixed: bool = False) -> Json:
+    """The reader highlights an exact match alone, and the whole of a ranked passage."""
+    try:
+        spans = matches_in(found.snippet, query, ranked, fixed)
+    except (PatternError, TimeoutError):
+        spans = []
+    marked = found.snippet[slice(*spans[0])] if spans and not ranked else found.snippet
     is_heading = found.paragraph == 1 and found.snippet == found.chapter_title
-    marked = "" if is_heading else marked or found.snippet
-    return _source(found, pieces(found.snippet, spans), marked)
+    return _source(found, pieces(found.snippet, spans), "" if is_heading else marked)
 
 
 def step(taken: Step) -> Json:
@@ -51,7 +62,7 @@ def step(taken: Step) -> Json:
 
 def answer(given: Answer) -> Json:
     kind = kind_of(given)
-    claim = Claim(given.answer, given.citations) if given.answer else given.guess
+    claim = claim_of(given)
     is_missing = kind in ("not_found", "unsure")
     return {
         "kind": kind,
@@ -62,7 +73,7 @@ def answer(given: Answer) -> Json:
         "calculation": given.calculation,
         "confidence": given.confidence,
         "note": given.note,
-        "nearest": [hit(found) for found in given.nearest],
+        "nearest": [hit(found, given.question) for found in given.nearest],
         "skipped": len(given.skipped) if is_missing else 0,
         "seconds": round(given.usage.seconds),
     }

@@ -1,5 +1,6 @@
 """The page in a real browser, against a scripted model."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_guess_is_marked_unsure_and_a_follow_up_says_how_it_was_understood(pag
 
 def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server):
     chapters = (
-        f"## Chapter {c}\n\n" + "".join(f"Day {c}-{n} was calm at sea.\n\n" for n in range(100))
+        f"## Chapter {c}\n\n" + "".join(f"Day {c}-{n} was calm at sea, with a light air from the south.\n\n" for n in range(100))
         for c in range(1, 41)
     )
     (folder / "log.md").write_text("".join(chapters))
@@ -101,6 +102,9 @@ def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server)
     page.keyboard.press("Enter")
     expect(page.locator("#sheet mark")).to_be_in_viewport()
     assert page.locator("#sheet p").count() < 400
+    page.set_viewport_size({"width": 380, "height": 800})
+    expect(page.locator("#sheet mark")).to_be_in_viewport()
+    page.set_viewport_size({"width": 1280, "height": 800})
 
     page.keyboard.press("End")
     expect(page.locator("#sheet")).to_contain_text("Day 31-99")
@@ -117,6 +121,18 @@ def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server)
     assert server.requests == []
 
 
+def test_a_long_passage_shows_its_words_and_a_list_its_marks(page, folder):
+    link = f"https://example.org/{'long/' * 30}"
+    opening = f"As [the survey]({link}) of the grounds and of all of the sheds explains at length"
+    (folder / "yard.md").write_text(f"{opening}, the quince is old.\n\n- Prune it\n\n1. Pick it\n")
+    passage = ask(page, "How old is the quince?").locator(".passages .source").first
+    expect(passage.locator(".quote")).to_have_text(re.compile("^… .{0,70}quince"))
+    expect(passage.locator("mark")).to_have_text(["quince", "old"])
+    passage.click()
+    expect(page.locator("#sheet .address")).to_have_text(link)
+    expect(page.locator("#sheet .bare")).to_have_text(["Prune it"])
+
+
 def test_a_pdf_shows_its_real_page_with_the_words_marked(page, folder):
     lines = ("The deed begins here.", "The orchard is sold.")
     pages = (f"BT /F 12 Tf 72 400 Td ({line}) Tj ET" for line in lines)
@@ -129,6 +145,7 @@ def test_a_pdf_shows_its_real_page_with_the_words_marked(page, folder):
     expect(page.get_by_alt_text("Page 2")).not_to_have_js_property("naturalWidth", 0)
     expect(page.locator(".paper mark")).to_be_in_viewport()
     assert page.evaluate("document.body.scrollWidth") == 380
+    expect(page.locator("#hits [aria-current]")).to_have_count(1)
 
 
 def test_a_dropped_file_can_be_asked_about_and_its_text_stays_text(page, folder):

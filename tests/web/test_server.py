@@ -76,7 +76,8 @@ def test_a_large_folder_is_listed_a_part_at_a_time(api, folder):
 
 def test_bad_requests_get_a_message(api):
     assert "empty" in api.post("ask", json={"question": " "}).json()["error"]
-    assert "No work" in api.post("ask", json={"question": "Who?", "scope": ["zz"]}).json()["error"]
+    table = {"questions": ["Who?"], "scope": ["zz"]}
+    assert "No work" in api.post("compare", json=table).json()["error"]
     assert "damaged" in api.post("ask", content=b"{").json()["error"]
     assert "no table yet" in api.get("table-file", params={"format": "csv"}).json()["error"]
 

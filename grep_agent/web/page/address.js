@@ -8,5 +8,9 @@ export function here() {
   return { view: VIEWS.includes(name) ? name : "ask", place: place.file ? place : null };
 }
 
+// Whether a link leads to the place that is open, be that shown as text or as a page.
+const asText = (hash) => hash.replace(/&(as|page)=[^&]*/g, "");
+export const isOpen = (hash) => asText(hash) === asText(location.hash);
+
 // `place` is an object, or a query that the server made.
 export const linkTo = (place, view = here().view) => `#${view}?${new URLSearchParams(place)}`;

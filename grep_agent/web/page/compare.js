@@ -5,9 +5,10 @@ import { byId, counted, el, fill, growWithText, keepTyped, redraw, tell, unhurri
 import { complain, spinner } from "./notices.js";
 import { scope } from "./scope.js";
 import { get, post, watch } from "./server.js";
-import { badge, skippedNote } from "./source.js";
+import { badge, nearFirstMark, skippedNote } from "./source.js";
 import { typeset } from "./typeset.js";
 
+const LEAD_CHARS = 50;
 const [form, field, grid] = ["compare-form", "columns", "grid"].map(byId);
 const typed = () => [...new Set(field.value.split("\n").map((line) => line.trim()).filter(Boolean))];
 let table = null;
@@ -42,7 +43,7 @@ function cell(answer, isAsked) {
       el(
         "a.source",
         { href: linkTo(address, "compare") },
-        el("span.quote", { dir: "auto" }, typeset(text)),
+        el("span.quote", { dir: "auto" }, typeset(nearFirstMark(text, LEAD_CHARS))),
         el("span.where", {}, sources.length > 1 && el("span.number", {}, `${n + 1}`), el("bdi", {}, place)),
       ),
     ),

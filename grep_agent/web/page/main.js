@@ -1,6 +1,6 @@
 // Show what the address names, and start to watch the server.
 
-import { here, VIEWS } from "./address.js";
+import { here, isOpen, VIEWS } from "./address.js";
 import "./ask.js";
 import "./compare.js";
 import { byId } from "./dom.js";
@@ -20,7 +20,7 @@ function route() {
   shownView = view;
   for (const name of VIEWS) byId(`${name}-view`).hidden = name !== view;
   for (const link of document.querySelectorAll("#top a, main a.source, main a.entry")) {
-    const isCurrent = link.hash === (link.closest("#top") ? `#${view}` : location.hash);
+    const isCurrent = link.closest("#top") ? link.hash === `#${view}` : isOpen(link.hash);
     link.ariaCurrent = isCurrent ? "true" : null;
   }
   document.body.classList.toggle("reading", Boolean(place));

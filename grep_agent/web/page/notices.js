@@ -1,6 +1,6 @@
 // Passing messages, and the long task that everything else waits for.
 
-import { byId, el, fill, icon } from "./dom.js";
+import { byId, el, icon, redraw } from "./dom.js";
 import { watch } from "./server.js";
 
 const SHOWN_MS = 12000;
@@ -33,8 +33,9 @@ export function describeTask({ name, share, left }) {
 }
 
 watch(({ task, notice: remark }) => {
-  byId("task").hidden = !task;
-  if (!task) return;
-  const meter = task.share !== null && el("progress", { value: task.share });
-  fill(byId("task"), el("span", {}, describeTask(task)), meter, remark && el("span.faint", {}, remark));
+  byId("task").hidden = !task && !remark;
+  redraw(byId("task"), [task, remark], () => [
+    task && [el("span", {}, describeTask(task)), task.share !== null && el("progress", { value: task.share })],
+    remark && el("span.faint", {}, remark),
+  ]);
 });

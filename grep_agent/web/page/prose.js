@@ -5,6 +5,7 @@ import { el, fill, highlighted } from "./dom.js";
 import { typeset } from "./typeset.js";
 
 const LONG_CELL_CHARS = 24;
+const OWN_MARKER = /^(\[\^|\S\s(?<![\p{L}\p{N}]\s)|\(?[\p{L}\p{N}.]{1,6}[.)]\s)/u; // [^1]:, ☐ or 2.1)
 
 export const elementId = (index) => `p${index}`;
 
@@ -47,7 +48,8 @@ function pageRule({ page, chapter, paragraph }, file) {
 function paragraph({ kind, text, chapter, paragraph }, file) {
   const href = linkTo({ file, chapter, paragraph });
   const anchor = el("a.anchor", { href, tabIndex: -1, title: "The address of this paragraph", ariaHidden: "true" });
-  return el(`p.${kind}`, { dir: "auto" }, typeset(text, { notes: true }), anchor);
+  const isBare = kind === "item" && !OWN_MARKER.test(text.join(""));
+  return el(isBare ? "p.item.bare" : `p.${kind}`, { dir: "auto" }, typeset(text, { notes: true }), anchor);
 }
 
 function table({ headers }) {

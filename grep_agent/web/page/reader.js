@@ -14,6 +14,7 @@ const SETTLE_MS = 120;
 const BELOW_TOP_PIXELS = 40;
 let shown = null; // the place on the screen, or on its way
 let named = 0; // the index of its paragraph
+let settled = null; // the paragraph at the top, when scrolling last ended
 let opener = null;
 let timer;
 
@@ -21,7 +22,7 @@ export async function showPlace(place) {
   const [wasOpen, lastFile] = [Boolean(shown), shown?.file];
   clearTimeout(timer);
   forgetText();
-  shown = place;
+  [shown, settled] = [place, null];
   reader.hidden = !place;
   if (!place) return wasOpen && opener?.focus({ preventScroll: true });
   if (!reader.contains(document.activeElement)) {
@@ -89,6 +90,7 @@ function offerBoth(reading, isNamed) {
 }
 
 function follow() {
+  settled = inSight();
   const box = sheet.querySelector(".marked, .pointed")?.getBoundingClientRect();
   const isNamed = box && box.bottom > sheet.getBoundingClientRect().top && box.top < innerHeight;
   const reading = inSight(BELOW_TOP_PIXELS);
@@ -105,6 +107,13 @@ sheet.addEventListener("scroll", () => {
     follow();
   }, SETTLE_MS);
 });
+
+// Lines break elsewhere at another width, and the reader's place must not move.
+let width = 0;
+new ResizeObserver(() => {
+  if (width && sheet.clientWidth && sheet.clientWidth !== width && settled) bringBack(settled);
+  width = sheet.clientWidth;
+}).observe(sheet);
 
 byId("ask-work").onclick = () => {
   setScope([shown.file]);

@@ -1,21 +1,27 @@
 // A quotation or a hit, as a link that opens its place.
 
-import { linkTo } from "./address.js";
+import { isOpen, linkTo } from "./address.js";
 import { counted, el } from "./dom.js";
 import { typeset } from "./typeset.js";
 
-export function source({ text, headings, file, place, address }, view, number) {
+export function source({ text, headings, file, place, address }, view, numbers = []) {
   const trail = headings.flatMap((heading, n) => [n > 0 && el("span", {}, "›"), el("bdi", {}, typeset([heading]))]);
   const where = el(
     "span.where",
     {},
-    number && el("span.number", {}, `${number}`),
+    numbers.map((number) => el("span.number", {}, `${number}`)),
     el("span.trail", { title: headings.join(" › ") }, trail),
     el("span.file", { title: file }, el("bdi", {}, file), place && [", ", el("bdi", {}, place)]),
   );
   const link = el("a.source", { href: linkTo(address, view) }, el("span.quote", { dir: "auto" }, typeset(text)), where);
-  if (link.hash === location.hash) link.ariaCurrent = "true";
+  link.ariaCurrent = isOpen(link.hash) ? "true" : null;
   return link;
+}
+
+// Where only a few lines show, they must be the ones with a highlight.
+export function nearFirstMark([before, ...rest], leadChars) {
+  if (!rest.length || before.length <= leadChars) return [before, ...rest];
+  return [`… ${[...before].slice(-leadChars).join("").replace(/^\S{0,20}\s/, "")}`, ...rest];
 }
 
 export function skippedNote(count) {

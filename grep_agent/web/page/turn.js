@@ -3,10 +3,11 @@
 import { linkTo } from "./address.js";
 import { counted, el, fill, lastName, redraw } from "./dom.js";
 import { describeTask, spinner } from "./notices.js";
-import { badge, skippedNote, source } from "./source.js";
+import { badge, nearFirstMark, skippedNote, source } from "./source.js";
 
 const SHORT_ANSWER_CHARS = 70;
 const SOURCES_SHOWN = 5;
+const LEAD_CHARS = 70;
 
 export function makeTurn({ question, scope }, askAgain) {
   const [status, steps, body] = [el("p.waiting"), el("ol.steps"), el("div")];
@@ -49,8 +50,10 @@ const duration = (seconds) => (seconds < 60 ? `${seconds} s` : `${Math.floor(sec
 
 const step = ({ name, summary }) => el("li", {}, el("bdi", {}, name), el("bdi.faint", {}, summary));
 
-const passages = (title, hits) =>
-  hits.length > 0 && el("div.passages", {}, el("h3", {}, title), hits.map((hit) => source(hit, "ask")));
+function passages(title, hits) {
+  const cards = hits.map((hit) => source({ ...hit, text: nearFirstMark(hit.text, LEAD_CHARS) }, "ask"));
+  return cards.length > 0 && el("div.passages", {}, el("h3", {}, title), cards);
+}
 
 function answered({ answer, steps, passages: likely }, askAgain) {
   const isCutShort = ["error", "unfinished"].includes(answer.kind);
@@ -80,10 +83,13 @@ function claim({ text, sources }) {
     if (n % 2) return el("pre", {}, el("code", {}, part));
     return part.trim() && el("p", { dir: "auto" }, withLinks(part.trim(), sources));
   });
-  const cards = sources.map((each, n) => source(each, "ask", sources.length > 1 && n + 1));
+  // A quotation that backs several parts of the answer shows once.
+  const numbers = Map.groupBy(sources.map((_, n) => n + 1), (number) => sources[number - 1].address);
+  const cards = [...numbers.values()].map((own) => source(sources[own[0] - 1], "ask", sources.length > 1 ? own : []));
+  const isShort = text.length <= SHORT_ANSWER_CHARS && !text.includes("\n");
   const rest = cards.slice(SOURCES_SHOWN);
   return [
-    el(text.length <= SHORT_ANSWER_CHARS ? "div.answer.short" : "div.answer", {}, parts),
+    el(isShort ? "div.answer.short" : "div.answer", {}, parts),
     cards.slice(0, SOURCES_SHOWN),
     rest.length > 0 && el("details", {}, el("summary", {}, counted(rest.length, "more source")), rest),
   ];
