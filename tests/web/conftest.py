@@ -46,7 +46,7 @@ class Model:
             return "Yes"
         self.awake.wait(60)
         prompt = request["messages"][-1]["content"]
-        name = re.search(r"Passage (\d+):.*\n.*landlord is (\w+ \w+)", prompt)
+        name = re.search(r"(?s)Passage (\d+):.*?landlord is (\w+ \w+)", prompt)
         return f"{name[2]} [{name[1]}]" if name else "NOT FOUND"
 
 

@@ -91,7 +91,10 @@ def test_a_guess_is_marked_unsure_and_a_follow_up_says_how_it_was_understood(pag
 
 def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server):
     chapters = (
-        f"## Chapter {c}\n\n" + "".join(f"Day {c}-{n} was calm at sea, with a light air from the south.\n\n" for n in range(100))
+        f"## Chapter {c}: At sea\n\n"
+        + "".join(
+            f"Day {c}-{n} was calm at sea, with a light air from the south.\n\n" for n in range(100)
+        )
         for c in range(1, 41)
     )
     (folder / "log.md").write_text("".join(chapters))
@@ -106,12 +109,14 @@ def test_a_long_book_is_found_and_read_a_stretch_at_a_time(page, folder, server)
     expect(page.locator("#sheet mark")).to_be_in_viewport()
     page.set_viewport_size({"width": 1280, "height": 800})
 
-    page.keyboard.press("End")
+    further = page.locator("#sheet").get_by_text("Day 31-25 ")
+    further.evaluate("(paragraph) => paragraph.scrollIntoView({ block: 'center' })")
+    expect(page.locator("#outline [aria-current]")).to_contain_text("Chapter 31")
     expect(page.locator("#sheet")).to_contain_text("Day 31-99")
-    page.locator("#outline").get_by_text("Chapter 3", exact=True).click()
+    page.locator("#outline").get_by_text("Chapter 3:").click()
     expect(page.locator("#sheet").get_by_text("Day 3-0 ")).to_be_in_viewport()
     page.go_back()
-    expect(page.locator("#sheet").get_by_text("Day 31-15 ")).to_be_in_viewport()
+    expect(further).to_be_in_viewport()
     page.keyboard.press("Escape")
     expect(page.locator("#reader")).to_be_hidden()
 
