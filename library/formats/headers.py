@@ -81,7 +81,7 @@ def _looks_like_header(row: list[str], below: list[list[str]], is_data: bool) ->
 
 def _goes_on(rows: list[list[str]], start: int, index: int) -> bool:
     """Whether a row still names columns, as the years do under "Year ended 30 June"."""
-    row, above = rows[index], rows[index - 1]
+    row, above = _without_dashes(rows[index]), rows[index - 1]
     if not any(row[1:]) or _has_amounts(row[1:]):
         return False
     if not any(_has_amounts(other[1:]) for other in rows[index + 1 :]):
@@ -92,8 +92,9 @@ def _goes_on(rows: list[list[str]], start: int, index: int) -> bool:
 
 
 def _header(rows: list[list[str]], start: int) -> Header:
+    rows = [rows[0], *map(_without_dashes, rows[1:])]
     lowest = max(reversed(rows), key=lambda row: sum(map(bool, row[1:])))
-    rows = [_spread(row, lowest) for row in rows]
+    rows = [row if _is_units(row) else _spread(row, lowest) for row in rows]
     names = _names(rows)
     # A row that says the same of every column is said once for each row, not for each value.
     alike = [row for row in rows if len({row[c] for c in range(1, len(row)) if names[c]}) == 1]
@@ -106,6 +107,15 @@ def _header(rows: list[list[str]], start: int) -> Header:
     remark = ", ".join(dict.fromkeys(map(_bare, shared)))
     brief = (corner, *_names([row for row in rows if row not in alike])[1:])
     return Header(start, start + len(rows), names, label(remark, MAX_LABEL_CHARS), brief)
+
+
+def _without_dashes(row: list[str]) -> list[str]:
+    return [cell if cell.strip("-–—") else "" for cell in row]
+
+
+def _is_units(row: list[str]) -> bool:
+    """Signs such as `$` or `kg`, each of which is true of its own column alone."""
+    return all(len(cell) < 3 for cell in row)
 
 
 def _bare(remark: str) -> str:

@@ -1,6 +1,7 @@
 """Reads one e-mail: its headers, its body once, and the text of its attachments."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes, policy
@@ -16,6 +17,8 @@ from library.formats.lines import one_line
 from library.formats.text import split_paragraphs
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+# Spaces added at a line's end would spoil headers and quoted-printable text.
+_PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Mailers name the small set, and write the large one.
 _SUPERSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
@@ -27,10 +30,12 @@ def read(path: Path) -> tuple[str, list[Paragraph]]:
 
 
 def source_of(path: Path) -> bytes:
-    """The file's bytes, with what an editor does to them undone."""
+    """The file's bytes, with what an editor or a relay does to them undone."""
     data = path.read_bytes()
     is_resaved = data.startswith(_BYTE_ORDER_MARKS) or b"\0" in data[:4]
-    return (decode(data).encode() if is_resaved else data).lstrip()
+    data = decode(data).encode() if is_resaved else data
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
+    return _PADDING.sub(b"", data).lstrip()
 
 
 def parse(data: bytes) -> EmailMessage:

@@ -15,7 +15,7 @@ from library.formats.lines import LineJoiner, one_line
 _TIME = r"((?:\d{1,3}:)?\d{1,2}:\d{1,2})[.,]\d{1,3}"
 _TIMING = re.compile(rf"^[ \t]*{_TIME}[ \t]*(?:-->|,)[ \t]*{_TIME}.*$", re.M)
 _CUE_END = re.compile(r"\n\n|\n\d+[ \t]*\n\Z")  # or the next cue's number
-_VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _PAUSE_S = 2
 _USUAL_CHARS, _MAX_CHARS = 300, 800  # automatic captions have no sentences

@@ -88,3 +88,10 @@ def test_a_saved_page_is_read_without_its_pictures(load):
     page.add_related(b"\x89PNG", maintype="image", subtype="png")
     document = load(bytes(page), "a.mhtml")
     assert (document.title, texts(document), document.unread) == ("Quay", [BODY], ())
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n", b" \t\n"])
+def test_a_message_is_the_same_with_any_line_end(load, line_end):
+    mail = message(body=f"{BODY} " * 9, cte="quoted-printable")
+    source = bytes(attach(mail, "oil.txt", b"Oil is low."))
+    assert load(source.replace(b"\n", line_end), "a.eml") == load(source, "a.eml")

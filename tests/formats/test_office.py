@@ -122,6 +122,7 @@ def test_an_opendocument_slide_is_a_chapter(load):
     ("source", "expected"),
     [
         (r"\ansicpg1251 \'ec\'e0\'ff\'ea", "маяк"),
+        (r"\ansi Café {\b f\'eate}", "Café fête"),
         (r"Caf\u233?, \uc0\u-10179\u-8704", "Café, 😀"),
         (r"{\fonttbl{\f1\fcharset128 Mincho;}}\f1\'93\'94", "灯"),
         (r"Oil{\pict 89504e47}{\*\unknown no} \{and\} tar", "Oil {and} tar"),

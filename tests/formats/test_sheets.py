@@ -187,3 +187,9 @@ def test_a_workbook_keeps_merged_cells_dates_percentages_and_places(book, make):
 def test_a_cell_repeated_without_end_is_refused(book):
     with pytest.raises(UnreadableFileError, match="limit"):
         book(ods_of({"A": [cell("x", 'columns-repeated="999999999"')]}), "a.ods")
+
+
+@pytest.mark.parametrize("units", [",t,", "-,t,-"])
+def test_a_unit_below_a_header_belongs_to_that_column_alone(book, units):
+    (table,) = tables_of(book(f"Boat,Weight,Crew\n{units}\nTern,12,4\nAuk,7,3\n"))
+    assert table.headers == ("Boat", "Weight t", "Crew")

@@ -61,7 +61,7 @@ class Reader:
             group = self._groups[-1]
             if isinstance(token, bytes):
                 if group.story:
-                    self._add_bytes(unescaped(token), group)
+                    self._add_bytes(token, group)
                 continue
             word, number = token
             self._stand_ins = 0
@@ -115,7 +115,8 @@ class Reader:
         elif not settings.get("deleted"):
             story.end_paragraph(settings, style)
 
-    def _add_bytes(self, text: bytes, group: _Group) -> None:
+    def _add_bytes(self, source: bytes, group: _Group) -> None:
+        text = unescaped(source)
         text, self._stand_ins = text[self._stand_ins :], max(self._stand_ins - len(text), 0)
         page = self._font_pages.get(group.settings.get("f", 0), self._code_page)
         if group.within == "stylesheet":
@@ -123,7 +124,9 @@ class Reader:
         elif page == _CHARSETS[2]:
             self._add("".join(symbol("Symbol", f"{code:x}") for code in text), group)
         elif text:
-            self._add(text.decode(_codec(page), "replace"), group)
+            # Word processors escape what is not ASCII. Scripts and editors write it as UTF-8.
+            is_typed = not source.isascii() and "\ufffd" not in text.decode(errors="replace")
+            self._add(text.decode("utf-8" if is_typed else _codec(page), "replace"), group)
 
     def _add(self, text: str, group: _Group) -> None:
         settings, story = group.settings, group.story
