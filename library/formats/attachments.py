@@ -39,6 +39,6 @@ def read(name: str, data: bytes) -> list[Paragraph]:
 
 
 def _paragraph(block: Block, name: str) -> Paragraph:
-    place = ", ".join(filter(None, [name, block.page and f"page {block.page}", block.place]))
+    place = ", ".join(filter(None, [name, f"page {block.page}" if block.page else "", block.place]))
     paragraph = Paragraph(block.text, indented=True, section=(name, *block.section), place=place)
     return paragraph._replace(ocr=block.ocr, kind=block.kind, cells=block.cells)

@@ -14,8 +14,9 @@ from library.document import Document
 from library.errors import UnreadableFileError
 from library.formats import limits
 from library.formats.detect import HEAD_BYTES, detect_format
-from library.formats.unread import PassingFaultError, Reading, current, reading
+from library.formats.unread import PassingFaultError, Reading, awaits_ocr, current, reading
 
+_MAX_REASONS = 10
 _MACHINE_FAULTS = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 
 
@@ -27,15 +28,22 @@ class _Reader(Protocol):
 def load(path: Path, may_ocr: Callable[[], bool]) -> Document:
     with explained(), reading(Reading(may_ocr)) as state:
         document = build_document(*read_file(path), default_title=path.stem)
-        return replace(document, unread=tuple(state.unread))
+        return replace(document, unread=_first_few(state.unread))
 
 
 def read_file(path: Path) -> tuple[str, list[Paragraph]]:
     title, paragraphs = _reader_for(path).read(path)
     if not any(paragraph.printed for paragraph in paragraphs):
-        reasons = " ".join(current().unread)
+        reasons = " ".join(_first_few(current().unread))
         raise UnreadableFileError(reasons or "It holds no text; replace it with a copy that does.")
     return title, paragraphs
+
+
+def _first_few(reasons: list[str]) -> tuple[str, ...]:
+    """A mailbox may have thousands. Those that OCR will come back for must not be lost."""
+    kept = sorted(reasons, key=awaits_ocr, reverse=True)[:_MAX_REASONS]
+    more = len(reasons) - len(kept)
+    return (*kept, f"And {more:,} more of its parts were not read.") if more else tuple(reasons)
 
 
 @contextmanager

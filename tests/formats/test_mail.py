@@ -95,3 +95,12 @@ def test_a_message_is_the_same_with_any_line_end(load, line_end):
     mail = message(body=f"{BODY} " * 9, cte="quoted-printable")
     source = bytes(attach(mail, "oil.txt", b"Oil is low."))
     assert load(source.replace(b"\n", line_end), "a.eml") == load(source, "a.eml")
+
+
+def test_only_the_first_few_bad_attachments_are_listed(load):
+    mail = message()
+    for number in range(25):
+        attach(mail, f"{number}.docx", b"broken")
+    unread = load(bytes(mail), "a.eml").unread
+    assert unread[9].startswith("Attachment 9.docx")
+    assert unread[10:] == ("And 15 more of its parts were not read.",)
