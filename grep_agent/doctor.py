@@ -1,10 +1,10 @@
 """Check each thing that an answer depends on, and name the fix for each that fails."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import library
@@ -45,8 +45,7 @@ def check_folder(shelf: Shelf) -> Iterator[Check]:
             yield Check("skipped", "warning", f"{skipped.file}: {cause}", fix)
     root = cache_folder("")
     if TextCache().is_writable():
-        size = sum(os.lstat(path).st_size for path in root.rglob("*"))
-        yield Check("cache", "ok", f"{size / 1e6:,.0f} MB in {root}")
+        yield Check("cache", "ok", f"{_size_of(root) / 1e6:,.0f} MB in {root}")
     else:
         fix = "set XDG_CACHE_HOME to a folder that you can write to"
         yield Check(
@@ -150,6 +149,14 @@ def _window(model: Model) -> Check:
         fix = "raise it: OLLAMA_CONTEXT_LENGTH, llama-server --ctx-size or vLLM --max-model-len"
         return Check("window", "warning", f"{window:,} tokens, so long results are shortened", fix)
     return Check("window", "ok", f"{window:,} tokens")
+
+
+def _size_of(folder: Path) -> int:
+    size = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # another command may be clearing it
+            size += path.lstat().st_size
+    return size
 
 
 def _failure(name: str, error: Exception) -> Check:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
@@ -82,7 +83,7 @@ class _Attempt(threading.Thread):
         request.headers["Connection"] = "close"
         request.extensions["trace"] = self._trace
         self.done = threading.Event()
-        self._send = lambda: http.send(request)
+        self._send = partial(http.send, request)
         self._sockets: list[socket.socket] = []
         self._is_over = False
 

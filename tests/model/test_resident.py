@@ -175,3 +175,14 @@ def test_a_bad_time_to_keep_is_refused(weights, monkeypatch, keep):
     monkeypatch.setenv("GREP_AGENT_KEEP", keep)
     with pytest.raises(ModelError, match="number of seconds"):
         said(weights)
+
+
+def test_doctor_tries_the_engine_and_fetches_no_model(weights, cli, texts, tmp_path):
+    def details(*flags):
+        checks = cli("doctor", "--texts", texts, "--json", *flags).json["checks"]
+        return {check["name"]: check["detail"] for check in checks}
+
+    assert "not downloaded yet" in details()["model"]
+    assert "the embedded engine starts" in details("--model", weights)["server"]
+    unfit = model_file(tmp_path / "unfit.gguf", status=132)
+    assert "lacks instructions" in details("--model", unfit)["server"]

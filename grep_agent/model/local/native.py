@@ -125,7 +125,7 @@ def _fetch_source(workshop: Path) -> None:
             "--retries=1",
             "--timeout=15",
         )
-        command = (*_pip(), "download", *options, "--requirement", wanted, "--dest", name)
+        command = (*_pip(), "download", *options, "--requirement", str(wanted), "--dest", name)
         _run("its source could not be fetched", workshop, *command)
         with tarfile.open(Path(name, f"xllamacpp-{SOURCE_VERSION}.tar.gz")) as archive:
             for member in archive:
