@@ -24,6 +24,8 @@ from typing import NamedTuple
 
 from revision import ROOT, checked_out
 
+from library.inner import decode
+
 RARE, COMMON, EXPRESSION = "maelstrom", "capitaine", r"\bcapitaine [a-z]+o\b"
 QUESTION = "Quel chimiste a inventé les capsules de verre que lancent les fusils ?"
 NOTE_CHARS = 600
@@ -103,7 +105,7 @@ def notes_of(novels: list[Path]) -> Iterator[str]:
     """Runs of whole paragraphs, without end, and without the marks that frame a Gutenberg book."""
     note = ""
     for novel in cycle(novels):
-        for paragraph in novel.read_text("utf-8", "replace").split("\n\n"):
+        for paragraph in decode(novel.read_bytes()).split("\n\n"):
             note += "" if "gutenberg" in paragraph.lower() else f"{paragraph}\n\n"
             if len(note) >= NOTE_CHARS:
                 yield note

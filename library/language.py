@@ -2,15 +2,11 @@
 
 from collections import Counter
 from functools import cache
-from typing import TYPE_CHECKING
 
 import regex
 import stopwords
 
 from library.fold import fold
-
-if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 WORD = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[[\w\p{{Cf}}]--[{UNSPACED}]]+", regex.V1)
@@ -37,19 +33,12 @@ def words(text: str) -> list[str]:
 def language_of(text: str) -> str | None:
     """An ISO 639-1 code, or None for a text with no letters. A few words may mislead it.
 
-    The first call loads a model, which takes about a second, so no grep uses it.
+    The first call loads a model, so no grep uses it.
     """
+    from library.identifier import identifier
+
     sample = text[:_SAMPLE_CHARS]
-    return str(_identifier().classify(sample)[0]) if any(map(str.isalpha, sample)) else None
-
-
-@cache
-def _identifier() -> "LanguageIdentifier":
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
-    return identifier
+    return str(identifier().classify(sample)[0]) if any(map(str.isalpha, sample)) else None
 
 
 @cache
