@@ -17,7 +17,7 @@ from library.rank import rank
 from library.rank.terms import Term, terms_of
 from library.rank.weights import Weights
 from library.sentences import as_hit, runs_of, sentence_ends, split
-from library.shelf import Catalog, check_unchanged, check_unchanged, path_of, pinned, scan
+from library.shelf import Catalog, check_unchanged, path_of, pinned, scan
 from library.spans import matches_in
 from library.tables import Table, table_at, tables_of
 from library.workers import core_count
@@ -40,7 +40,6 @@ __all__ = [
     "check_unchanged",
     "compile_pattern",
     "consult",
-    "check_unchanged",
     "core_count",
     "decode",
     "find_work",
