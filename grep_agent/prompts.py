@@ -4,7 +4,7 @@ A small model follows examples far better than instructions, so each short task 
 are invented, and come first so that the engine reads them only once.
 """
 
-from grep_agent.model.protocol import Json
+Task = tuple[dict[str, str], ...]  # the messages that open a conversation
 
 NOT_FOUND = "NOT FOUND"
 QUESTION_LABEL = "Question: "
@@ -14,12 +14,12 @@ SHORTENED = "\n(shortened)"
 SHAPES = {
     "yes-no": "\n(Copy the words that decide it.)",
     "list": "\n(Give every item.)",
-    "explain": "\n(Explain in one to three short sentences.)",
+    "explain": "\n(Give the sentences that explain it, three at most.)",
     "formula": "\n(If no passage states the result, reply with = and a formula of its numbers.)",
 }
 
 
-def _task(instruction: str, *examples: tuple[str, str]) -> tuple[Json, ...]:
+def _task(instruction: str, *examples: tuple[str, str]) -> Task:
     messages = [{"role": "system", "content": instruction}]
     for asked, reply in examples:
         messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": reply}]
@@ -44,7 +44,7 @@ def follow_up(earlier: str, answer: str, question: str, language: str = "English
     return f"Earlier: {earlier}\nAnswer: {answer}\nFollow-up{named}: {question}"
 
 
-def translation_task(language: str) -> tuple[Json, ...]:
+def translation_task(language: str) -> Task:
     return _task(TRANSLATE.format(language=language))
 
 
@@ -122,8 +122,8 @@ mentions: which files mention a word""",
 READ = _task(
     "You answer a question from numbered passages. The passages may use other words than the "
     "question. Never use your memory. Reply with the answer alone, in the words of a passage, "
-    "then the number of the passage in brackets. If no passage gives the answer, reply "
-    f"{NOT_FOUND}.",
+    "then the number of the passage in brackets. If there are several answers, give them all. "
+    f"If no passage gives the answer, reply {NOT_FOUND}.",
     (
         framed(
             "can i work from abroad?",
@@ -147,7 +147,7 @@ READ = _task(
             "mossctl trim --all",
             "explain",
         ),
-        "Delete the old logs with `mossctl trim --all` [1].",
+        "Old logs fill the disk. To delete them, run `mossctl trim --all` [1].",
     ),
     (
         framed(
@@ -161,7 +161,6 @@ READ = _task(
         framed(
             "who plays in the band",
             "Passage 1: The Curlews\nAnn Dunn sings, with Tom Averil on bass and Ida Renn on sax.",
-            "list",
         ),
         "Ann Dunn, Tom Averil, Ida Renn [1]",
     ),
@@ -192,6 +191,10 @@ QUERY = _task(
     (
         _SHOPS + reminder("how many shops sold over 500 units?"),
         "SELECT COUNT(*) FROM t WHERE units_sold > 500",
+    ),
+    (
+        _SHOPS + reminder("which towns shifted fewer than 100 items"),
+        "SELECT town FROM t WHERE units_sold < 100",
     ),
     (_SHOPS + reminder("What rent does Harl Books pay?"), NOT_FOUND),
     (
@@ -310,5 +313,6 @@ TRY_AGAIN = (
     f"brackets, or look further, or reply {NOT_FOUND}."
 )
 NOT_IN_PASSAGES = "\n(Copy the words of a passage exactly, and add nothing to them.)"
+LIKELIEST = "\n(A passage answers this, in other words. Give that answer.)"
 BE_BRIEF = "\n(Reply in five words at most.)"
 LAST_TURN = f"No tool call is left. Answer from what you have read, or reply {NOT_FOUND}."

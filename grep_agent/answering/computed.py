@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grep_agent import prompts
-from grep_agent.answering.case import Case, Outcome
-from grep_agent.answering.gather import Gathered, index_of
+from grep_agent.answering.case import Case, Outcome, best_of
+from grep_agent.answering.finder import indexes_of
+from grep_agent.answering.gather import Gathered
 from grep_agent.answering.verify import Verifier
 from grep_agent.compute import ComputeError
 from grep_agent.compute.formula import evaluate, shown
@@ -28,6 +29,7 @@ _CONSTANTS = (1, 2, 3, 4, 5, 12, 100)  # of means, months and percentages
 _QUERY_TOKENS = 90
 _SAMPLE_ROWS = 2
 _MOST_VALUES = 30
+_TABLES = 2
 
 
 def formula_in(reply: str) -> str | None:
@@ -67,10 +69,26 @@ def from_table(
     likely = (
         gathered if question.form == "count" else [g for g in gathered[:3] if not g.passage.grid]
     )
-    source = next((each for each in likely if each.table), None)
-    if not source or not (table := source.table):
-        return None
-    label = source.passage.label
+    sources: dict[Table, Passage] = {}
+    for each in likely:
+        if each.table:
+            sources.setdefault(each.table, each.passage)
+    outcome = None
+    for table, source in list(sources.items())[:_TABLES]:  # the first may only describe another
+        if not case.is_sure(outcome):
+            outcome = best_of(outcome, _queried(case, question, table, source, gathered, verifier))
+    return outcome
+
+
+def _queried(
+    case: Case,
+    question: Question,
+    table: Table,
+    source: Passage,
+    gathered: Sequence[Gathered],
+    verifier: Verifier,
+) -> Outcome:
+    label = source.label
     try:
         described = for_prompt(f"{label}\n{describe(table, _rows_found(case, table, gathered))}")
         task = described + prompts.reminder(for_prompt(question.text))
@@ -88,7 +106,7 @@ def from_table(
     )
     if not result.used or not answer or len(result.values) > _MOST_VALUES:
         return verifier.refuse(f"the query gives {counted(len(result.used), 'row')}")
-    book = case.finder.book(source.passage.start.work)
+    book = case.finder.book(source.start.work)
     rows = [cited(book.hit(n, book.text(n))) for n in (table.indexes[row] for row in result.used)]
     passage = Passage.of_result("query", f"{label}\n{sql}\n{answer}", rows)
     claim = Claim(answer, verifier.citer.quote(answer, [passage]))
@@ -99,8 +117,10 @@ def from_table(
 
 def _rows_found(case: Case, table: Table, gathered: Sequence[Gathered]) -> list[int]:
     """The rows that the search found show the model how the table spells what was asked."""
-    starts = (each.passage.start for each in gathered if each.table == table)
-    indexes = (index_of(case.finder.book(s.work), s.chapter, s.paragraph) for s in starts)
+    found = (each.passage for each in gathered if each.table == table)
+    indexes = (
+        n for p in found for n in indexes_of(case.finder.book(p.start.work), p.start, len(p.pieces))
+    )
     return [table.indexes.index(n) for n in indexes if n in table.indexes][:_SAMPLE_ROWS]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from grep_agent.records import Citation
 from grep_agent.search.rerank import Reranker, reranked
 from grep_agent.tools.search import Search
 from library import Hit, PatternError, Shelf
-from library.inner import Book, rank, scan
+from library.inner import Book, Table, rank, scan, table_at
 
 _HITS = 15
 _RERANKED = 12
@@ -70,3 +71,14 @@ class Finder:
             return rank(self.books, query, _HITS, plain=True).hits
         except PatternError:  # a translation or a step may have no word to search for
             return ()
+
+
+def indexes_of(book: Book, hit: Hit | Citation, paragraphs: int) -> range:
+    first = book.indexes(hit.chapter).start + hit.paragraph - 1
+    return range(first, first + paragraphs)
+
+
+def table_of(book: Book, hit: Hit) -> Table | None:
+    """The table that the hit has rows of. Its first line may be only the header."""
+    indexes = indexes_of(book, hit, hit.snippet.count("\n") + 1)
+    return next(filter(None, (table_at(book, n) for n in indexes if book.kind(n) == "row")), None)

@@ -1,47 +1,70 @@
 """Turn a question's leads into the passages that a model reads."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 from grep_agent.answering.case import Case
-from grep_agent.answering.finder import Lead
+from grep_agent.answering.companion import companion_of
+from grep_agent.answering.finder import Lead, table_of
 from grep_agent.evidence.passage import Passage, cited
 from grep_agent.question.record import Question
 from grep_agent.records import Step
 from grep_agent.untrusted import for_prompt
 from grep_agent.wording import counted
-from library import Hit
-from library.inner import Book, Table, table_at
+from library.inner import Book, Table
 
 _WHOLE_TABLE_CHARS = 1200
 
 
 @dataclass(frozen=True)
 class Gathered:
-    """A passage, its place among the question's passages, and the table that it is a row of."""
+    """A passage, its place among the question's passages, and the table that it is a row of.
+
+    One that `is_due` is read at once, whatever the reranker made of it.
+    """
 
     passage: Passage
     place: int
     relevance: float | None
     table: Table | None = None
+    is_due: bool = False
 
 
 def gather(case: Case, question: Question) -> list[Gathered]:
     """Best first. The rows of a small table come together, as the whole table."""
+    leads = _leads(case, question)
+    if not leads:
+        return []
+    best, first_by_words = leads[0].hit, case.finder.hits(question.query)[:1]
+    companion = companion_of(case.finder, question.query, [lead.hit for lead in leads])
+    if companion:  # the two are as relevant as they are together
+        leads = [leads[0], Lead(companion, leads[0].relevance), *leads[1:]]
     gathered: dict[Passage, Gathered] = {}
-    for lead in _leads(case, question):
+    for lead in leads:
         book = case.finder.book(lead.hit.work)
-        table = _table_of(book, lead.hit)
+        table = table_of(book, lead.hit)
         passage = (table and _whole(book, table)) or Passage.of_hit(lead.hit)
-        gathered.setdefault(passage, Gathered(passage, len(gathered), lead.relevance, table))
+        is_due = lead.hit in (best, companion, *first_by_words)
+        gathered.setdefault(
+            passage, Gathered(passage, len(gathered), lead.relevance, table, is_due)
+        )
     return list(gathered.values())
 
 
 def batches(case: Case, gathered: Sequence[Gathered]) -> Iterator[Sequence[Gathered]]:
-    """The first may be empty."""
-    bounds = pairwise([0, *accumulate(case.profile.batches)])
-    return (gathered[start:end] for start, end in bounds if not start or start < len(gathered))
+    """The first may be empty. A passage that the reranker puts far below the best must wait."""
+    best = max((g.relevance for g in gathered if g.relevance is not None), default=math.inf)
+    left = list(gathered)
+    for number, (size, margin) in enumerate(case.profile.batches):
+        batch = [
+            each
+            for each in left[:size]
+            if each.is_due or each.relevance is None or best - each.relevance <= margin
+        ]
+        left = [each for each in left if each not in batch]
+        if batch or not number:
+            yield batch
 
 
 def numbered(passages: Sequence[Passage]) -> str:
@@ -61,10 +84,6 @@ def present(case: Case, query: str, batch: Sequence[Gathered], shown: str) -> st
     return case.inquiry.use(lambda: Step("tool", "grep", summary, arguments, shown))
 
 
-def index_of(book: Book, chapter: int, paragraph: int) -> int:
-    return book.indexes(chapter).start + paragraph - 1
-
-
 def _leads(case: Case, question: Question) -> list[Lead]:
     leads = case.finder.leads(question.query)
     if question.query == question.text:
@@ -72,14 +91,8 @@ def _leads(case: Case, question: Question) -> list[Lead]:
     # A translation may have bent a name, so the best hit for the words as typed stays in play.
     chapters = {(lead.hit.work, lead.hit.chapter) for lead in leads}
     typed = [h for h in case.finder.hits(question.text)[:1] if (h.work, h.chapter) not in chapters]
-    last = sum(case.profile.batches) - 1
+    last = case.profile.batches[0].size
     return [*leads[:last], *map(Lead, typed), *leads[last:]]
-
-
-def _table_of(book: Book, hit: Hit) -> Table | None:
-    first = index_of(book, hit.chapter, hit.paragraph)
-    rows = (n for n in range(first, first + hit.snippet.count("\n") + 1) if book.kind(n) == "row")
-    return next((table_at(book, row) for row in rows), None)
 
 
 def _whole(book: Book, table: Table) -> Passage | None:

@@ -4,22 +4,25 @@ Each batch has a fresh conversation, since a small model repeats its mistakes.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grep_agent import prompts
 from grep_agent.answering import computed
 from grep_agent.answering.case import Case, Outcome, best_of
 from grep_agent.answering.gather import batches, gather, numbered, present
-from grep_agent.answering.verdict import decide
+from grep_agent.answering.verdict import decide, opens_with_verdict
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence.ground import Grounded, Refusal
 from grep_agent.evidence.passage import Passage
-from grep_agent.evidence.signals import is_long
+from grep_agent.evidence.reply import declines
+from grep_agent.evidence.signals import is_long, share_declining
 from grep_agent.model.protocol import Reply
 from grep_agent.question.record import Question
 from grep_agent.untrusted import for_prompt
 
 _REPLY_TOKENS = {"list": 130, "explain": 130, "yes-no": 90}
 _BRIEF_TOKENS = 56
+_FIRM_DECLINE = 0.65
 
 
 def look_up(case: Case, question: Question) -> Outcome:
@@ -30,7 +33,8 @@ def look_up(case: Case, question: Question) -> Outcome:
     for batch in batches(case, gathered):
         if case.is_sure(outcome) or (outcome and case.inquiry.is_nearly_spent()):
             break
-        passages = [each.passage for each in batch]
+        # A small model attends most to what stands next to the question.
+        passages = [each.passage for each in reversed(batch)]
         present(case, question.query, batch, numbered(passages))
         outcome = best_of(outcome, read(case, question, passages, verifier) if batch else None)
     return outcome
@@ -40,6 +44,9 @@ def read(
     case: Case, question: Question, passages: Sequence[Passage], verifier: Verifier
 ) -> Outcome:
     reply = ask_of(case, question, passages)
+    if declines(reply.text) and 0 < share_declining(reply) < _FIRM_DECLINE:
+        # The ways to start an answer share their odds, so declining can win while in the minority.
+        reply = replace(ask_of(case, question, passages, prompts.LIKELIEST), odds=reply.odds)
     if formula := computed.formula_in(reply.text):
         return computed.from_formula(case, formula, reply, passages, verifier)
     if question.form not in _REPLY_TOKENS and (reply.cut_off or is_long(reply.text)):
@@ -51,7 +58,7 @@ def read(
         grounded = verifier.ground(reply, shown) or grounded
     if not isinstance(grounded, Grounded):
         return grounded
-    if question.form == "yes-no":
+    if question.form == "yes-no" or opens_with_verdict(grounded.claim.answer):
         return decide(case, question, grounded, reply, verifier)
     return verifier.weigh(grounded, reply)
 

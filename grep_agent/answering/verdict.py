@@ -19,6 +19,11 @@ from grep_agent.untrusted import for_prompt
 _VERDICT_TOKENS = 2
 
 
+def opens_with_verdict(answer: str) -> bool:
+    """As "No, it is not" does, and "No more than five" does not."""
+    return verdict_of(answer) is not None and bool(re.match(r"\w+\s*(?:[,.，。:]|$)", answer))
+
+
 def decide(
     case: Case, question: Question, grounded: Grounded, reply: Reply, verifier: Verifier
 ) -> Outcome:
@@ -31,8 +36,8 @@ def decide(
         return None
     spoken = language(question.language) if language(question.language).yes else language("en")
     reason = claim.answer
-    if (own := verdict_of(reason)) is not None and re.match(r"\w+\s*(?:[,.，。:]|$)", reason):
-        reason = re.sub(r"^\w+\W*", "", reason) if own == verdict else ""
+    if opens_with_verdict(reason):
+        reason = re.sub(r"^\w+\W*", "", reason) if verdict_of(reason) == verdict else ""
     answer = f"{spoken.yes if verdict else spoken.no}. {reason[:1].upper()}{reason[1:]}".strip()
     decided = replace(grounded, claim=replace(claim, answer=answer))
     return verifier.weigh(decided, reply, look=signals.of_verdict(judged))

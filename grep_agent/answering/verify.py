@@ -92,20 +92,17 @@ class Verifier:
         return Candidate(grounded.claim, passages, confidence, calculation)
 
     def _standing(self, passages: Sequence[Passage]) -> dict[str, float]:
-        """How the search judged these passages. It has no view of those that a model found."""
-        starts = {piece.work: piece for p in passages for piece in _sources(p)}
+        """How the search judged these passages. It has no view of those that a tool found."""
         own = [each for each in self._gathered if each.passage in passages]
-        if any(passage.rows for passage in passages):
-            own = [g for g in self._gathered if g.table and g.passage.start.work in starts]
         if not own:
             return {}
         best = max((g.relevance for g in self._gathered if g.relevance is not None), default=None)
-        is_late = own[0].place >= self._case.profile.batches[0]
-        return signals.of_standing(own[0].place, own[0].relevance, best) | {"late": is_late}
+        return signals.of_standing(own[0].place, own[0].relevance, best)
 
     def _second_look(self, grounded: Grounded, calculation: str | None) -> dict[str, float]:
         """Ask again, with the cited passages alone. A look that fails is only a missing signal."""
-        if not grounded.passages or self._question.form in ("about", "compare") or calculation:
+        is_formula = calculation and not any(passage.rows for passage in grounded.passages)
+        if not grounded.passages or self._question.form in ("about", "compare") or is_formula:
             return {}
         shown = "\n\n".join(for_prompt(f"{p.label}\n{p.text}") for p in grounded.passages)
         answer = signals.without_restatement(grounded.claim.answer, self._question.text)

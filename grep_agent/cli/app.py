@@ -52,7 +52,7 @@ def _root(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Ask a folder of books a question. A local model greps, reads and quotes the passage.
+    """Ask a folder of documents a question. A local model answers with the passage that says so.
 
     \b
     Example:

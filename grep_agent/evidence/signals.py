@@ -24,13 +24,16 @@ def is_long(answer: str) -> bool:
     return len(answer.split()) > _BRIEF_WORDS
 
 
+def share_declining(reply: Reply) -> float:
+    return sum(share for token, share in reply.odds if token.strip() in ("NOT", "Not"))
+
+
 def of_reply(reply: Reply) -> dict[str, float]:
     """How near the model came to declining, and how it hesitated over its first words."""
     if not reply.odds:
         return {}
-    declining = sum(share for token, share in reply.odds if token.strip() in ("NOT", "Not"))
     shares = [share for _, share in reply.written[:6]] or [max(share for _, share in reply.odds)]
-    return {"declining": math.sqrt(declining), "hesitation": 1 - min(shares)}
+    return {"declining": math.sqrt(share_declining(reply)), "hesitation": 1 - min(shares)}
 
 
 def of_look(reply: Reply) -> dict[str, float]:
@@ -73,7 +76,10 @@ def of_answer(
 def of_subject(
     question: str, passages: Sequence[Passage], books: Sequence[Book], citer: Citer
 ) -> dict[str, float]:
-    """Whether the passages, and the text around them, speak of what the question asks about."""
+    """Whether the passages, and the text around them, speak of what the question asks about.
+
+    A name of the question is `elsewhere` if the chapter lacks it, and a stranger if the work does.
+    """
     if not books:
         return {}
     text = "\n".join([*(p.titled_text for p in passages), *(book.file for book in books)])
@@ -85,12 +91,15 @@ def of_subject(
         if book.id == start.work
     ]
     labels = fold(" ".join([text, *(t for book in books for t in book.outline.folded_titles)]))
-    names = names_in(question)
+    # A table spells what is asked in its own way, and its query has found the rows.
+    names = [] if any(passage.rows for passage in passages) else names_in(question)
     around = b" ".join([labels.encode(), *chapters])
+    missing = absent(names, around)
     return {
         "coverage": citer.coverage(text),
         "unspoken": 1 - citer.coverage(around[:200_000].decode(errors="ignore")),
-        "strangers": len(absent(names, around)) / max(len(names), 1),
+        "elsewhere": len(missing) / max(len(names), 1),
+        "strangers": len(absent(missing, *(book.folded for book in books))) / max(len(names), 1),
     }
 
 

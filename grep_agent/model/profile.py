@@ -1,23 +1,32 @@
 """All that the pipeline does differently for one model than for another."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from grep_agent.errors import AgentError
 from grep_agent.model.protocol import Model
 
 
+class Batch(NamedTuple):
+    """How many passages, and by how much their logit may fall short of the reranker's best."""
+
+    size: int
+    margin: float = math.inf
+
+
 @dataclass(frozen=True)
 class Profile:
-    """`batches` are how many passages the model gets at first, and then at each further try."""
+    """`batches` are the passages that the model gets at first, and then at each further try."""
 
     name: str
     has_tools: bool
-    batches: tuple[int, ...]
+    batches: tuple[Batch, ...]
 
 
-# The tools' mere presence in its prompt spoils a small model's reading.
-LED = Profile("led", has_tools=False, batches=(3, 3))
-FREE = Profile("free", has_tools=True, batches=(5, 5, 5))
+# A small model's reading is spoilt by the tools' mere presence, and by each stray passage.
+LED = Profile("led", has_tools=False, batches=(Batch(3, margin=3), Batch(3, margin=6)))
+FREE = Profile("free", has_tools=True, batches=(Batch(5),) * 3)
 PROFILES = {profile.name: profile for profile in (LED, FREE)}
 
 

@@ -42,14 +42,17 @@ def translated(inquiry: Inquiry, text: str, code: str) -> str:
 
 
 def _language_of_texts(text: str, likely: Sequence[Book]) -> tuple[str | None, bool]:
-    """The likeliest work's language, and whether it lacks many of the question's words."""
+    """The likeliest work's language, and whether it lacks many of the question's words.
+
+    Only prose tells: names, numbers and code pass for any language.
+    """
     if not likely:
         return None, True
     book = likely[0]
     indexes = range(book.outline.chapter_starts[-1])
     sample = ""
     for index in (*indexes[len(indexes) // 2 :][:40], *indexes[: len(indexes) // 2][-40:]):
-        if len(sample) < _SAMPLE_CHARS:
-            sample += f"{book.block(index).text[:_SAMPLE_CHARS]} "
+        if len(sample) < _SAMPLE_CHARS and book.kind(index) in ("text", "item"):
+            sample += f"{book.text(index)[:_SAMPLE_CHARS]} "
     unknown = [word for word in words(text) if f" {word} ".encode() not in book.folded]
     return language_of(sample), len(unknown) * 3 > len(words(text))

@@ -74,11 +74,11 @@ def test_what_a_passage_states_is_the_answer(asking, question, reply, expected, 
 
 def test_a_refused_answer_gets_another_try(asking, server):
     assert asking("Farragut [1]", "Whitlock [1]").answer == "Whitlock"
-    assert "no passage has Farragut" in server.prompt()
+    assert "no passage has Farragut" in server.prompt(1)
 
 
 def test_each_sentence_has_its_own_citation(asking):
-    reply = "The frigate left Brest [1]. Then its mast had split [2]."
+    reply = "The frigate left Brest [2]. Then its mast had split [1]."
     answer = asking(reply, question="Why did the frigate anchor off the island?")
     assert [(c.supports, c.chapter) for c in answer.citations] == [
         ("The frigate left Brest.", 1),
@@ -88,7 +88,7 @@ def test_each_sentence_has_its_own_citation(asking):
 
 def test_a_search_with_no_hit_is_relaxed(asking, server):
     assert asking(("grep", {"pattern": "name of the ship's cook"}), "Tapin").answer == "Tapin"
-    assert "closest" in server.prompt()
+    assert "closest" in server.prompt(1)
 
 
 def test_totals_come_from_the_tools(asking):

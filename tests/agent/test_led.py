@@ -113,7 +113,9 @@ def test_one_fact_leads_to_another_and_both_are_cited(leading, texts):
     assert "Where was Whitlock born?" in [step.summary for step in answer.steps]
 
 
-@pytest.mark.parametrize(("cook", "status"), [("Tapin [1]", "answered"), ("NOT FOUND", "not_found")])
+@pytest.mark.parametrize(
+    ("cook", "status"), [("Tapin [1]", "answered"), ("NOT FOUND", "not_found")]
+)
 def test_half_of_a_double_question_is_only_a_guess(leading, cook, status):
     answer = leading(
         "Who commanded the frigate, and who was the cook?",
@@ -170,5 +172,31 @@ def test_a_summary_of_a_chapter_reads_that_chapter_alone(leading):
         plan="about: the second chapter of Voyage",
         summary="They anchor off Salvora [1].",
     )
-    assert (answer.answer, answer.citations[0].chapter) == ("They anchor off Salvora.", 2)
+    assert (answer.answer, answer.citations[0].chapter) == ("They anchor off Salvora", 2)
     assert "Brest" not in leading.given["summary"][0]
+
+
+def test_the_best_passage_stands_next_to_the_question(leading, texts):
+    (texts / "log.txt").write_text("A frigate passed.")
+    leading()
+    assert leading.given["read"][0].index("passed") < leading.given["read"][0].index("Whitlock")
+
+
+@pytest.mark.parametrize(("declining", "readings"), [(0.45, 2), (0.95, 1)])
+def test_a_half_hearted_decline_is_asked_again(leading, with_odds, declining, readings):
+    leading(read=[with_odds("NOT FOUND", NOT=declining), "Whitlock [1]"])
+    assert len(leading.given["read"]) == readings
+
+
+def test_a_work_that_the_best_passage_names_is_read_with_it(leading, texts):
+    (texts / "life.md").write_text("# Whitlock (sailor)\n\nHe was born in Dover.")
+    for number in range(6):
+        (texts / f"log{number}.txt").write_text(f"The frigate left, day {number}. A calf was born.")
+    leading("Where was the captain who commanded the frigate that left Brest born?")
+    assert "Dover" in leading.given["read"][0]
+
+
+def test_a_small_table_is_read_whole_and_as_a_grid(leading, texts):
+    (texts / "pay.md").write_text("# Pay\n\n| Rank | Wage |\n|-|-|\n| Mate | 40 |\n| Boy | 9 |")
+    leading("What is the wage for each rank?")
+    assert "Rank | Wage\nMate | 40\nBoy | 9" in leading.given["read"][0]

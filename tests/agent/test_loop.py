@@ -56,7 +56,9 @@ def test_the_last_turn_is_kept_for_an_answer(asking, server):
 
 def test_a_spent_budget_of_tokens_or_time_is_not_found(asking):
     assert asking(GREP, budget=Budget(prompt_tokens=900)).stop == "tokens"
-    slow = asking(lambda request: time.sleep(1) or "Whitlock", budget=Budget(seconds=0.5))
+    slow = asking(
+        lambda request: time.sleep(0.3) or GREP, strategy="plain", budget=Budget(seconds=2.5)
+    )
     assert (slow.status, slow.stop) == ("not_found", "time")
 
 
