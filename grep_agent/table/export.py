@@ -18,7 +18,7 @@ from grep_agent.wording import in_reading_order, where
 _FORMULA_START = re.compile(r"\A(?=\s*[=+\-@＝＋－＠])")
 _LABEL_COLUMNS = 2
 _CELL_WIDTHS = (32, 60, 40)  # answer, quotation, place
-_KIND_STYLES = {
+_KIND_STYLES: dict[str, dict[str, object]] = {
     "answered": {"bold": True},
     "unsure": {"bg_color": "#FFF2CC"},
     "not_found": {"font_color": "#6B6B6B", "italic": True},
@@ -35,10 +35,10 @@ def citations_of(cell: Answer | None) -> list[Citation]:
 def as_document(grid: Grid) -> dict[str, object]:
     """For JSON: a cell has the fields of `ask`."""
 
-    def fields(cell: Answer | None) -> dict[str, object] | None:
-        return cell and {name: got for name, got in vars(cell).items() if name != "error" or got}
+    def fields(cell: Answer) -> dict[str, object]:
+        return {name: got for name, got in vars(cell).items() if name != "error" or got}
 
-    rows = [vars(row) | {"cells": [fields(cell) for cell in row.cells]} for row in grid.rows]
+    rows = [vars(row) | {"cells": [c and fields(c) for c in row.cells]} for row in grid.rows]
     return {"questions": grid.questions, "rows": rows, "skipped": grid.skipped}
 
 

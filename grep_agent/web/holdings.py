@@ -23,7 +23,7 @@ from library.inner import (
 _Result = TypeVar("_Result")
 _ENTRIES_SHOWN = 100
 # A large folder is not walked at every keystroke. A small one is, since that costs nothing.
-_KEPT_FOR_WALKS = 20
+_KEPT_S_FOR_A_WORK = 0.00025
 _LONGEST_KEPT_S = 5
 
 
@@ -37,9 +37,8 @@ class Holdings:
     def shelf(self, *, fresh: bool = False) -> Shelf:
         with self._lock:
             if fresh or not self._recent or time.monotonic() > self._expiry:
-                started = time.thread_time()
                 self._recent = pinned(self._shelf)
-                kept_s = min((time.thread_time() - started) * _KEPT_FOR_WALKS, _LONGEST_KEPT_S)
+                kept_s = min(len(scan(self._recent).books) * _KEPT_S_FOR_A_WORK, _LONGEST_KEPT_S)
                 self._expiry = time.monotonic() + kept_s
             return self._recent
 

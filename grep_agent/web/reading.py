@@ -75,10 +75,10 @@ def start_of_page(book: Book, page: int) -> Json:
 
 
 def _block(book: Book, index: int, marked: str | None) -> Json:
-    block = book.block(index)
+    block, headings = book.block(index), _headings_opened(book, index)
     shown = _position(book, index) | {
-        "kind": block.kind,
-        "headings": _headings_opened(book, index),
+        "kind": "heading" if headings and headings[-1]["text"] == block.text else block.kind,
+        "headings": headings,
         "text": _with_mark(block.text, marked),
         "marked": bool(marked),
         "line": block.line,
@@ -135,8 +135,12 @@ def _starts_any(heading: str, paragraphs: list[str]) -> bool:
 
 
 def _trail(book: Book, index: int) -> tuple[str, ...]:
-    own = (book.text(index),) if book.kind(index) == "heading" else ()
-    return (*book.section(index), *own)
+    """The headings above a paragraph, and itself if it is one."""
+    above, own = book.section(index), (book.text(index),)
+    following = book.section(min(index + 1, book.outline.chapter_starts[-1] - 1))
+    if following[-1:] == own:
+        return following
+    return above + own if book.kind(index) == "heading" and above[-1:] != own else above
 
 
 @lru_cache(maxsize=1)  # a large sheet is parsed once, not at every scroll

@@ -95,10 +95,11 @@ def _claim(claim: Claim, question: str) -> Json:
 def _source(located: Citation | Hit, text: list[str], marked: str) -> Json:
     page = f"page {located.page}" if located.page else None
     line = f"line {located.line}" if located.line else None
+    place = [page or located.place or line, "OCR" if located.ocr else None]
     return {
         "text": text,
         "headings": list(dict.fromkeys([located.title, *located.section])),
         "file": located.file,
-        "place": ", ".join(filter(None, [page or located.place or line, located.ocr and "OCR"])),
+        "place": ", ".join(filter(None, place)),
         "address": address(located, marked),
     }

@@ -62,6 +62,13 @@ def test_an_address_marks_its_words_only_while_they_are_there(api, folder):
     assert marks(place) == []
 
 
+def test_a_paragraph_that_names_its_section_is_shown_as_its_heading(api, folder):
+    (folder / "terms.txt").write_text("Terms.\n\n1. Rent\n\n1.1 The rent is paid each month.\n")
+    blocks = api.get("place", params={"file": "terms.txt"}).json()["blocks"]
+    opened = [(b["kind"], b["text"], h["text"]) for b in blocks for h in b["headings"]]
+    assert opened == [("heading", ["1. Rent"], "1. Rent")]
+
+
 def test_a_large_folder_is_listed_a_part_at_a_time(api, folder):
     for number in range(120):
         (folder / f"leases/note-{number:03}.txt").write_text("A note (unfinished.")

@@ -5,7 +5,7 @@ import { el, fill, highlighted } from "./dom.js";
 import { typeset } from "./typeset.js";
 
 const LONG_CELL_CHARS = 24;
-const OWN_MARKER = /^(\[\^|\S\s(?<![\p{L}\p{N}]\s)|\(?[\p{L}\p{N}.]{1,6}[.)]\s)/u; // [^1]:, ☐ or 2.1)
+const OWN_MARKER = /^(\[\^|([^\p{L}\p{N}]|\(?[\p{L}\p{N}]{1,4}[.)][\d.]*)\s)/u; // [^1], ☐, (a) or 2.1
 
 export const elementId = (index) => `p${index}`;
 

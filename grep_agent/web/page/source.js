@@ -21,7 +21,7 @@ export function source({ text, headings, file, place, address }, view, numbers =
 // Where only a few lines show, they must be the ones with a highlight.
 export function nearFirstMark([before, ...rest], leadChars) {
   if (!rest.length || before.length <= leadChars) return [before, ...rest];
-  return [`… ${[...before].slice(-leadChars).join("").replace(/^\S{0,20}\s/, "")}`, ...rest];
+  return [`… ${[...before].slice(-leadChars).join("").replace(/^\S*\s/, "")}`, ...rest];
 }
 
 export function skippedNote(count) {
