@@ -120,6 +120,9 @@ def measure(meter: Meter, novels: list[Path], url: str) -> None:
         "ranked": ["grep", QUESTION, "--ranked"],
         "`ask`, less the model": ["ask", QUESTION, "--url", url],
     }
+    (alone := meter.scratch / "alone").mkdir()
+    (alone / "note.txt").write_text(f"The {RARE} turns.")
+    meter.repeated("one line", alone, {"start-up": queries["rare word"]})
     for library in meter.options.only or ("notes", "copies", "large"):
         folder = meter.scratch / library
         folder.mkdir()
@@ -163,8 +166,6 @@ def main() -> None:
         if options.baseline:
             checkouts[options.baseline] = checked_out(options.baseline, scratch)
         meter = Meter(checkouts, Path(scratch), options)
-        for version in checkouts:  # so that Python has compiled the code
-            meter.cost(version, "works", "--texts", str(ROOT / "texts"))
         print_row("library", "call", "`rg -i -n`", *checkouts)
         print_row("---", "---", "--:", *["--:"] * len(checkouts))
         measure(meter, novels, f"http://127.0.0.1:{server.server_port}")
