@@ -21,7 +21,8 @@ from grep_agent.bench.suite import load_suite
 from grep_agent.records import no_progress
 from grep_agent.search import open_search
 from grep_agent.search.encoder import Encoder
-from grep_agent.search.hybrid import RERANKED, RERANKER
+from grep_agent.search.hybrid import RERANKED
+from grep_agent.search.rerank import RERANKER
 from library.rank import rank
 from library.shelf import scan
 

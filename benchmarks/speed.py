@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 from revision import ROOT, checked_out
 
-from library.inner import decode
+from library.formats.encoding import decode
 
 RARE, COMMON, EXPRESSION = "maelstrom", "capitaine", r"\bcapitaine [a-z]+o\b"
 QUESTION = "Quel chimiste a inventé les capsules de verre que lancent les fusils ?"

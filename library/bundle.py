@@ -65,7 +65,7 @@ class Bundle:
     ) -> None:
         self.path, self._version, self._reread, self._shaken = path, version, reread, shaken
         self._checksum, header = _read_header(path, version)
-        found = marshal.loads(header) if header else ([], [], [], [], {})
+        found: Any = marshal.loads(header) if header else ([], [], [], [], {})
         self.names: list[str] = found[0]
         self._stamps, self._reasons, self._batches, packed = found[1:]
         self.columns = _Columns(packed)

@@ -15,16 +15,20 @@ _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
 
 @dataclass(frozen=True)
 class Rule:
-    """`expression` matches a whole name, in which a folder's ends with a slash."""
+    """`expression` matches a name less one of `prefixes`. A folder's name ends with a slash."""
 
     expression: re.Pattern[str]
+    prefixes: tuple[str, ...]
     keeps: bool
+
+    def matches(self, name: str) -> bool:
+        return any(self.expression.match(name.removeprefix(each)) for each in self.prefixes)
 
 
 def glob_rules(globs: Iterable[str], prefix: str) -> list[Rule]:
     """A glob keeps what it matches, and one that starts with ! leaves it out."""
-    start = f"(?:{re.escape(_composed(prefix))})?"  # with the folder's own name, or without
-    return [_rule(text.removeprefix("!"), start, not text.startswith("!")) for text in globs]
+    prefixes = ("", prefix) if prefix else ("",)  # with the folder's own name, or without
+    return [_rule(text.removeprefix("!"), prefixes, not text.startswith("!")) for text in globs]
 
 
 def ignore_rules(text: str, prefix: str) -> list[Rule]:
@@ -34,30 +38,28 @@ def ignore_rules(text: str, prefix: str) -> list[Rule]:
         line = line if line.endswith("\\ ") else line.rstrip()
         if line and not line.startswith("#"):
             with suppress(PatternError):  # as in git, a bad line does not cancel the others
-                start = re.escape(_composed(prefix))
-                rules.append(_rule(line.removeprefix("!"), start, line.startswith("!")))
+                rules.append(_rule(line.removeprefix("!"), (prefix,), line.startswith("!")))
     return rules
 
 
 def verdict(rules: list[Rule], name: str) -> bool | None:
     """Whether to keep a name, or None if no rule speaks of it."""
     name = _composed(name)
-    return next((rule.keeps for rule in reversed(rules) if rule.expression.match(name)), None)
+    return next((rule.keeps for rule in reversed(rules) if rule.matches(name)), None)
 
 
-def _rule(text: str, start: str, keeps: bool) -> Rule:
+def _rule(text: str, prefixes: tuple[str, ...], keeps: bool) -> Rule:
     is_anchored = "/" in text.rstrip("/")
     body = _composed(text).removeprefix("./").removeprefix("/")
     body += "/*" * body.endswith("/**")  # what is inside a folder, and not the folder itself
     try:
         forms, _ = glob.translate(body if is_anchored else f"**/{body}", flags=_FLAGS)
-        whole = "|".join(form.removeprefix("^") for form in forms)
-        expression = re.compile(f"{start}(?:{whole})") if body else None
+        expression = re.compile("|".join(forms)) if body else None
     except Exception:  # wcmatch does not export its errors
         expression = None
     if not expression:
         raise PatternError(f'"{text}" is not a usable glob; write one such as "*.md" or "!old/".')
-    return Rule(expression, keeps)
+    return Rule(expression, tuple(map(_composed, prefixes)), keeps)
 
 
 def _composed(name: str) -> str:

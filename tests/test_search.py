@@ -12,6 +12,7 @@ from grep_agent.records import no_progress
 
 pytest.importorskip("onnxruntime")
 from grep_agent.search.encoder import Encoder
+from grep_agent.search.rerank import open_reranker
 
 MEALS = "Who prepared the meals?"
 
@@ -65,6 +66,14 @@ def test_the_reranker_lifts_the_passage_that_answers(opening, tmp_path):
     assert find(shelf, query, limit=1).hits[0].work == "b"
     find.reranker = None
     assert find(shelf, query, limit=1).hits[0].work == "a"
+
+
+def test_the_reranker_in_numpy_agrees_with_onnx_runtime(opening):
+    passages = ["The cook prepared the meals.", "The mast had split.", "Tapin ate his meals alone."]
+    in_eight_bits = opening().reranker.judge(MEALS, passages)
+    logits = open_reranker(download=True).scores(MEALS, passages)
+    assert logits == pytest.approx(in_eight_bits, abs=0.5)
+    assert logits[0] > logits[2] > logits[1]
 
 
 def test_it_keeps_to_the_named_works_and_forgets_a_removed_file(opening, texts):

@@ -8,6 +8,7 @@ from grep_agent.errors import ModelError
 from grep_agent.records import Progress
 from grep_agent.search.encoder import Encoder
 from grep_agent.search.meaning import Meaning
+from grep_agent.search.rerank import RANK_OFFSET, RERANKER, fused_order, shown
 from library import Hit, Hits, Shelf
 from library.book import Book
 from library.functions import checked_scope, consult
@@ -16,11 +17,8 @@ from library.sentences import split
 from library.shelf import Catalog
 
 EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
-RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 RERANKED = 24
-_RANK_OFFSET = 5  # of reciprocal rank fusion. Small, as the first few places matter most here.
 _MEANING_WEIGHT = 0.5
-_RERANKER_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -74,11 +72,8 @@ class HybridSearch:
         if not self.reranker:
             return fused
         best = fused[:RERANKED]
-        scores = self.reranker.judge(query, [f"{hit.title}. {hit.snippet}" for hit in best])
-        judged = [
-            hit for _, hit in sorted(zip(scores, best, strict=True), key=lambda pair: -pair[0])
-        ]
-        return _fuse((1, fused), (_RERANKER_WEIGHT, judged))
+        logits = self.reranker.judge(query, list(map(shown, best)))
+        return [*(best[place] for place in fused_order(logits)), *fused[RERANKED:]]
 
 
 def _fuse(*rankings: tuple[float, Sequence[Hit]]) -> list[Hit]:
@@ -90,7 +85,7 @@ def _fuse(*rankings: tuple[float, Sequence[Hit]]) -> list[Hit]:
             same = hit if hit in scores else next((h for h in scores if _overlap(h, hit)), hit)
             if same not in counted:
                 counted.add(same)
-                scores[same] = scores.get(same, 0.0) + weight / (_RANK_OFFSET + place)
+                scores[same] = scores.get(same, 0.0) + weight / (RANK_OFFSET + place)
     return sorted(scores, key=lambda hit: -scores[hit])
 
 

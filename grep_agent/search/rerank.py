@@ -52,7 +52,7 @@ def open_reranker(progress: Progress = no_progress, *, download: bool) -> Rerank
 
 def reranked(reranker: Reranker, query: str, hits: Sequence[Hit]) -> list[tuple[Hit, float]]:
     """The hits with their logits, best first. The order that they came in counts too."""
-    logits = reranker.scores(query, [_shown(hit) for hit in hits])
+    logits = reranker.scores(query, [shown(hit) for hit in hits])
     return [(hits[place], logits[place]) for place in fused_order(logits)]
 
 
@@ -65,5 +65,5 @@ def fused_order(logits: Sequence[float]) -> list[int]:
     return sorted(judged, key=lambda place: -worth[place])
 
 
-def _shown(hit: Hit) -> str:
+def shown(hit: Hit) -> str:
     return ". ".join(dict.fromkeys([hit.title, *hit.section, hit.snippet]))

@@ -104,7 +104,7 @@ def test_a_server_fault_exits_with_2(cli, texts, server):
 def test_text_is_neither_markup_nor_an_escape_on_a_terminal(command, texts):
     (texts / "odd.txt").write_text(
         "A long enough line of words with a [bold]trap[/bold] in it \x1b]0;title\x07 "
-        "and more words after it, to be sure that it is text."
+        + "and more words after it, to be sure that it is text. " * 9
     )
     screen, terminal = pty.openpty()
     subprocess.run([*command, "grep", "words", "--texts", texts], stdout=terminal, check=True)

@@ -95,6 +95,12 @@ def test_an_ignore_file_is_honoured_at_every_depth(make, encoding):
     assert files(top, globs=["a.*"]) == ["a.log", "a.md"]
 
 
+def test_an_ignore_file_speaks_of_its_own_folder_wherever_that_stands(make):
+    top = make("a/old.md", "a/new.md", "a/deep/old.md", "a/tmp/x.md", "b/old.md")
+    (top / "a/.ignore").write_text("old.md\ntmp/\n")
+    assert files(top) == files([top / "a", top / "b"]) == ["a/new.md", "b/old.md"]
+
+
 def test_dependencies_and_keys_are_left_out_and_listed_unless_asked_for(make):
     make("app/node_modules/x/README.md", "env3/pyvenv.cfg", "env3/lib/y.txt", "id_rsa", "tls.PEM")
     top = make("vendor/contract.md", "keynote.md", "monkey.txt")
