@@ -8,6 +8,7 @@ import pytest
 import library
 from grep_agent import AgentError, search
 from grep_agent.errors import DownloadError
+from grep_agent.loop import Inquiry
 from grep_agent.records import no_progress
 
 pytest.importorskip("onnxruntime")
@@ -121,10 +122,15 @@ def test_the_agent_gets_a_fifth_tool_whose_passages_it_can_cite(opening, asking,
 
 
 def test_vectors_are_made_before_the_questions_time_starts(opening, asking, embedded, monkeypatch):
-    made = []
-    monkeypatch.setattr("grep_agent.api.answer_question", lambda *_: made.extend(embedded))
+    made, begin = [], Inquiry.__init__
+
+    def beginning(*arguments, **options):
+        made.extend(embedded)
+        begin(*arguments, **options)
+
+    monkeypatch.setattr(Inquiry, "__init__", beginning)
     asking("Tapin", question=MEALS, search=True)
-    assert len(made) == 4
+    assert len(set(made) - {MEALS}) == 4
 
 
 def test_bytes_that_are_no_text_do_not_stop_a_search(opening, texts):

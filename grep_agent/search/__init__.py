@@ -1,12 +1,10 @@
 """Optional hybrid search. Its packages are imported only when it is used."""
 
-from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from grep_agent.errors import AgentError
 from grep_agent.records import Progress, no_progress
-from library import Shelf
 
 if TYPE_CHECKING:
     from grep_agent.search.hybrid import HybridSearch
@@ -22,13 +20,3 @@ def open_search(progress: Progress = no_progress) -> "HybridSearch":
     from grep_agent.search.hybrid import HybridSearch
 
     return HybridSearch(progress)
-
-
-def prepared_search(
-    shelves: Iterable[Shelf], works: Sequence[str], progress: Progress
-) -> "HybridSearch":
-    """With the vectors made beforehand, so that they do not use up a question's time."""
-    search = open_search(progress)
-    for shelf in shelves:
-        search.prepare(shelf, works)
-    return search

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from grep_agent import prompts
+
 COMMANDS = [
     "works",
     "chapters",
@@ -143,8 +145,21 @@ def test_every_command_has_an_example_in_its_help():
         assert f"  grep-agent {name}" in CliRunner().invoke(app, [name, "--help"]).output
 
 
+def following_up(restored):
+    """A model that knows the captain until it has restored a follow-up, and then the port."""
+    answers = ["Whitlock [1]"]
+
+    def reply(request):
+        if request["messages"][0] == prompts.RESTORE_SUBJECT[0]:
+            answers.append("Brest [1]")
+            return restored
+        return answers[-1]
+
+    return reply
+
+
 def test_chat_restores_the_subject_opens_a_citation_and_saves(cli, texts, server, tmp_path):
-    server.script("Whitlock [1]", "Which port did the frigate leave?", "Brest [1]")
+    server.script(following_up("Which port did the frigate leave?"))
     lines = [
         "/scope voyage",
         QUESTION,
@@ -157,15 +172,16 @@ def test_chat_restores_the_subject_opens_a_citation_and_saves(cli, texts, server
     assert "A reward of four thousand" in result.stdout
     assert "no command /oops" in result.stderr
     saved = (tmp_path / "talk.md").read_text()
-    assert "## Which port did the frigate leave?\n\nBrest\n\n> The frigate left Brest" in saved
+    assert "Question: Which port did the frigate leave?" in server.prompt()
+    assert "## and which port did it leave?\n\nBrest\n\n> The frigate left Brest" in saved
     assert "not written" in cli("chat", "--url", server.url, stdin="/save talk.md").stderr
 
 
 def test_a_follow_up_takes_no_name_from_the_models_memory(cli, texts, server):
-    server.script("Whitlock [1]", "Which port did the Lincoln leave?", "Brest [1]")
+    server.script(following_up("Which port did the Lincoln leave?"))
     cli("chat", "--url", server.url, stdin=f"{QUESTION}\nand which port did it leave?")
     assert "Lincoln" not in server.prompt()
-    assert QUESTION in server.prompt()
+    assert f"and which port did it leave? ({QUESTION}" in server.prompt()
 
 
 def test_doctor_passes_a_good_server_and_names_each_fix(cli, texts, server, dead_url):

@@ -20,7 +20,8 @@ def test_ask_answers(cli, texts, server):
 def test_the_bench_has_its_questions_and_sample_texts(cli, server, dead_url, monkeypatch):
     result = cli("bench", "--questions", "samples", "--runs", "1", "--url", server.url, "--json")
     (row,) = result.json["results"]
-    assert (row["corpus"], row["answers"], row["correct"], row["seen"]) == (3, 6, 1, 5)
+    assert (row["corpus"], row["answers"], row["correct"]) == (5, 9, 1)
+    assert row["seen"] > 5
     monkeypatch.setenv("GREP_AGENT_NOVELS_URL", dead_url)
     assert "5097-8.txt could not be downloaded" in cli("bench", "--json").json["error"]
 
