@@ -34,7 +34,7 @@ LARGE_BYTES = 90_000_000
 
 class Cost(NamedTuple):
     seconds: float
-    peak_mb: float  # of the largest process
+    peak_mb: float  # of the largest process, and never less than this script's own
 
 
 class Declining(BaseHTTPRequestHandler):
@@ -93,7 +93,7 @@ class Meter:
                 for _ in range(3 if QUESTION in arguments else 5)
             ]
             (rg_s, _), *costs = map(min, zip(*rounds, strict=True))
-            cells = (f"{s:.2f} s, {s / rg_s:.1f} times, {mb:.0f} MB" for s, mb in costs)
+            cells = (f"{s:.2f} s, {s / rg_s:.1f} times" for s, _ in costs)
             print_row(name, query, f"{rg_s:.3f} s", *cells)
 
 

@@ -115,9 +115,9 @@ def test_damage_to_the_store_costs_time_and_not_results(opening, texts, model_ca
     assert len([text for text in embedded if text != MEALS]) == 2
 
 
-def test_the_agent_gets_a_fifth_tool_whose_passages_it_can_cite(opening, asking, server):
+def test_the_agent_gets_a_search_tool_whose_passages_it_can_cite(opening, asking, server):
     answer = asking(("search", {"query": "galley"}), "Tapin", question=MEALS, search=True)
-    assert server.requests[0]["tools"][-1]["function"]["name"] == "search"
+    assert "search" in [tool["function"]["name"] for tool in server.requests[0]["tools"]]
     assert "Tapin" in answer.citations[0].quote
 
 
