@@ -117,7 +117,7 @@ def _shares(names: Sequence[str], terms: Sequence[Term]) -> Floats:
         if (stem := term.stem) in everything:
             search = term.expression.search
             named[[row for row, n in enumerate(names) if stem in n and search(n)], column] = 1
-    rows = np.flatnonzero(named.any(axis=1))
+    rows = np.flatnonzero(named.any(axis=1)).tolist()
     lengths = [len(_TITLE_WORD.findall(names[row].partition("\n")[0])) or 1 for row in rows]
     named[rows] *= np.minimum(named[rows].sum(axis=1) / lengths, 1.0)[:, None] ** 3
     return named
