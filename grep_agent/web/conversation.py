@@ -112,7 +112,7 @@ class Conversation:
             return library.grep(shelf, query, works=scope, limit=_PASSAGES, ranked=True).hits
 
         try:
-            if turn.queued:  # finding passages needs no model
+            if turn.queued or earlier:  # the session would show none until the model had its say
                 on_passages(self._holdings.consult(best_passages))
             with self._line.turn(turn.cancel):
                 self._revise(turn, queued=False)

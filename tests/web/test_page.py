@@ -83,8 +83,11 @@ def test_a_guess_is_marked_unsure_and_a_follow_up_says_how_it_was_understood(pag
     turn = ask(page, "Who is the landlord of ash house?")
     expect(turn.locator(".badge")).to_have_text("Unsure")
     expect(turn.locator(".source")).to_contain_text("The landlord is Odile Marsh.")
-    server.script("Who is the landlord of birch house?", model)
+    model.awake.clear()
+    server.script(lambda _: model.awake.wait(60) and "Who is the landlord of birch house?", model)
     turn = ask(page, "and of birch?")
+    expect(turn.locator(".passages")).to_contain_text("birch.md")
+    model.awake.set()
     expect(turn).to_contain_text("Understood as: Who is the landlord of birch house?")
     expect(turn.locator(".answer")).to_have_text("Tomas Quill")
 
