@@ -116,7 +116,8 @@ def test_damage_to_the_store_costs_time_and_not_results(opening, texts, model_ca
 
 
 def test_the_agent_gets_a_search_tool_whose_passages_it_can_cite(opening, asking, server):
-    answer = asking(("search", {"query": "galley"}), "Tapin", question=MEALS, search=True)
+    replies = ("search", {"query": "galley"}), "Tapin"
+    answer = asking(*replies, question=MEALS, search=True, min_confidence=0)
     assert "search" in [tool["function"]["name"] for tool in server.requests[0]["tools"]]
     assert "Tapin" in answer.citations[0].quote
 
