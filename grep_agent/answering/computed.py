@@ -7,7 +7,7 @@ from dataclasses import replace
 from grep_agent import prompts
 from grep_agent.answering.case import Case, Outcome, best_of
 from grep_agent.answering.finder import indexes_of
-from grep_agent.answering.gather import Gathered
+from grep_agent.answering.gather import Gathered, batches
 from grep_agent.answering.verify import Verifier
 from grep_agent.compute import ComputeError
 from grep_agent.compute.formula import evaluate, shown
@@ -66,9 +66,8 @@ def from_table(
     """A count needs every row, and so does any question on a table too large to be read."""
     if question.form in ("yes-no", "explain"):
         return None
-    likely = (
-        gathered if question.form == "count" else [g for g in gathered[:3] if not g.passage.grid]
-    )
+    large = [each for each in next(batches(case, gathered)) if not each.passage.grid]
+    likely = gathered if question.form == "count" else large
     sources: dict[Table, Passage] = {}
     for each in likely:
         if each.table:
