@@ -115,8 +115,18 @@ mentions: which files mention a word""",
     ("Which novels mention Saltby?", "mentions: Saltby"),
     ("which books are here?", "inventory: titles"),
     ("where does the river start", "fact"),
+    ("Has Ida ever sold the mill?", "yes-no"),
     ("what are the three levels of membership", "list"),
     ("My car broke down. How much can I claim for a taxi?", "fact"),
+)
+
+REWORD = _task(
+    "Give five other terms that a formal document would use where it answers the question, in the "
+    "question's language. Do not repeat the question's words.",
+    ("who pays if the boiler packs up", "repairs, maintenance, heating, landlord, responsibility"),
+    ("can i be sacked in my first month?", "termination, dismissal, probation, notice, employment"),
+    ("Combien a coûté sa monture ?", "cheval, prix, payé, acheté, somme"),
+    ("how do I make the app stop nagging me", "disable, notifications, warnings, quiet, option"),
 )
 
 READ = _task(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from grep_agent.records import Citation
 from grep_agent.search.rerank import Reranker, reranked
@@ -9,8 +10,9 @@ from grep_agent.tools.search import Search
 from library import Hit, PatternError, Shelf
 from library.inner import Book, Table, rank, scan, table_at
 
-_HITS = 15
-_RERANKED = 12
+_HITS = 30
+_RERANKED = 15
+_RERANKED_WIDE = 36
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Finder:
         self.scope = tuple(book.id for book in self.books) if works else ()
         self._reranker = reranker
         self._hits: dict[str, tuple[Hit, ...]] = {}
-        self._leads: dict[str, list[Lead]] = {}
+        self._leads: dict[tuple[str, str], list[Lead]] = {}
 
     def book(self, work: str) -> Book:
         return scan(self.shelf).find(work)
@@ -47,22 +49,27 @@ class Finder:
             self._hits[query] = self._found(query)
         return self._hits[query]
 
-    def leads(self, query: str) -> list[Lead]:
-        """The hits, with the first of them in the reranker's order."""
-        if query not in self._leads:
-            hits = self.hits(query)
+    def leads(self, query: str, other_words: str = "") -> list[Lead]:
+        """The hits, with the first of them in the reranker's order.
+
+        `other_words` widen the search and deepen it. What they find is judged by the query alone.
+        """
+        if (query, other_words) not in self._leads:
+            hits, count = self.hits(query), _RERANKED
+            if other_words:
+                hits, count = _in_turns(hits, self.hits(f"{query} {other_words}")), _RERANKED_WIDE
             reranker = self._reranker() if hits else None
-            judged = reranked(reranker, query, hits[:_RERANKED]) if reranker else []
-            self._leads[query] = [
+            judged = reranked(reranker, query, hits[:count]) if reranker else []
+            self._leads[query, other_words] = [
                 *(Lead(*each) for each in judged),
-                *map(Lead, hits[len(judged) :]),
+                *map(Lead, hits[len(judged) : count]),
             ]
-        return self._leads[query]
+        return self._leads[query, other_words]
 
     def nearest(self, query: str, count: int) -> tuple[Hit, ...]:
         """The best passages that are known by now. It starts no reranking."""
-        judged = (lead.hit for lead in self._leads.get(query, ()))
-        return (tuple(judged) or self.hits(query))[:count]
+        judged = (leads for (asked, _), leads in reversed(self._leads.items()) if asked == query)
+        return (tuple(lead.hit for lead in next(judged, ())) or self.hits(query))[:count]
 
     def _found(self, query: str) -> tuple[Hit, ...]:
         try:
@@ -82,3 +89,15 @@ def table_of(book: Book, hit: Hit) -> Table | None:
     """The table that the hit has rows of. Its first line may be only the header."""
     indexes = indexes_of(book, hit, hit.snippet.count("\n") + 1)
     return next(filter(None, (table_at(book, n) for n in indexes if book.kind(n) == "row")), None)
+
+
+def _in_turns(*rankings: Sequence[Hit]) -> tuple[Hit, ...]:
+    """Each search cuts its own passages, so one that is mostly in an earlier one is left out."""
+    merged: list[Hit] = []
+    for hit in filter(None, chain.from_iterable(zip_longest(*rankings))):
+        third = len(hit.snippet) // 3
+        middle = hit.snippet[third : -third or None]
+        near = (other for other in merged if (other.work, other.chapter) == (hit.work, hit.chapter))
+        if not any(middle in other.snippet for other in near):
+            merged.append(hit)
+    return tuple(merged)

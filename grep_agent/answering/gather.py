@@ -85,7 +85,7 @@ def present(case: Case, query: str, batch: Sequence[Gathered], shown: str) -> st
 
 
 def _leads(case: Case, question: Question) -> list[Lead]:
-    leads = case.finder.leads(question.query)
+    leads = case.finder.leads(question.query, question.other_words)
     if question.query == question.text:
         return leads
     # A translation may have bent a name, so the best hit for the words as typed stays in play.

@@ -9,7 +9,7 @@ from dataclasses import replace
 from grep_agent import prompts
 from grep_agent.answering import computed
 from grep_agent.answering.case import Case, Outcome, best_of
-from grep_agent.answering.gather import batches, gather, numbered, present
+from grep_agent.answering.gather import Gathered, batches, gather, numbered, present
 from grep_agent.answering.verdict import decide, opens_with_verdict
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence.ground import Grounded, Refusal
@@ -18,16 +18,20 @@ from grep_agent.evidence.reply import declines
 from grep_agent.evidence.signals import is_long, share_declining
 from grep_agent.model.protocol import Reply
 from grep_agent.question.record import Question
+from grep_agent.question.understand import in_other_words
 from grep_agent.untrusted import for_prompt
 
 _REPLY_TOKENS = {"list": 130, "explain": 130, "yes-no": 90}
 _BRIEF_TOKENS = 56
-_FIRM_DECLINE = 0.65
+_FIRM_DECLINE = 0.7
 
 
 def look_up(case: Case, question: Question) -> Outcome:
     """From a table if the question needs one, and else from passages, until an answer is sure."""
     gathered = gather(case, question)
+    if _is_off_the_mark(gathered):
+        question = in_other_words(case.inquiry, question)
+        gathered = gather(case, question)
     verifier = Verifier(case, question, gathered)
     outcome = computed.from_table(case, question, gathered, verifier)
     for batch in batches(case, gathered):
@@ -35,9 +39,15 @@ def look_up(case: Case, question: Question) -> Outcome:
             break
         # A small model attends most to what stands next to the question.
         passages = [each.passage for each in reversed(batch)]
-        present(case, question.query, batch, numbered(passages))
+        present(case, f"{question.query} {question.other_words}".strip(), batch, numbered(passages))
         outcome = best_of(outcome, read(case, question, passages, verifier) if batch else None)
     return outcome
+
+
+def _is_off_the_mark(gathered: Sequence[Gathered]) -> bool:
+    """Whether the reranker would bet against every passage. It cannot judge a table's rows."""
+    logits = [each.relevance for each in gathered if each.relevance is not None]
+    return not gathered or (max(logits, default=0) < 0 and not gathered[0].table)
 
 
 def read(

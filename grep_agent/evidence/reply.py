@@ -60,6 +60,7 @@ def parse(reply: str, shown: str = "", *, is_cut_off: bool = False) -> Draft:
         return _HELD
 
     text = _IDS.sub(hold, _FILLER.sub("", from_prompt(_unwrapped(reply)).replace(_HELD, "")))
+    text = re.sub(rf"{_HELD}(?:,| and| et|, and)(?={_HELD})", _HELD, text)
     text = re.sub(rf"([.!?。])({_HELD}+)", r"\2\1", text)  # an id may follow its full stop
     if is_cut_off:
         text = text.rpartition(next(filter(str.strip, reversed(_pieces(text))), " "))[0]

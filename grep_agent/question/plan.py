@@ -11,6 +11,7 @@ from library.inner import fold, words
 EARLIER_ANSWER = "#"  # in the second of two steps
 _STEPS = ("both", "compare", "then")
 _MOST_STEPS = 3
+_LEAST_SHARE = 0.35  # steps take long, so the model must mean them
 
 
 def plan(inquiry: Inquiry, text: str) -> tuple[Form, tuple[str, ...]]:
@@ -21,6 +22,7 @@ def plan(inquiry: Inquiry, text: str) -> tuple[Form, tuple[str, ...]]:
     parts = tuple(part.strip() for part in rest.split("|") if words(part))
     if form in _STEPS:
         is_sound = 1 < len(parts) <= _MOST_STEPS and not reply.cut_off and _keeps_to(parts, text)
+        is_sound &= not reply.odds or reply.odds[0][1] >= _LEAST_SHARE
         is_sound &= form != "then" or (len(parts) == 2 and EARLIER_ANSWER in parts[1])
     elif form == "inventory":
         is_sound = parts in (("count",), ("titles",), ("chapters",))

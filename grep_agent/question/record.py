@@ -34,6 +34,7 @@ class Question:
     foreign: str | None = None
     form: Form = "open"
     parts: tuple[str, ...] = ()
+    other_words: str = ""  # that a text might use instead of the query's
     is_step: bool = False  # of another question
 
     @property

@@ -12,5 +12,5 @@ def as_typed(question: str) -> str:
     if len(question) > MAX_QUESTION_CHARS:
         raise AgentError(f"The question is over {MAX_QUESTION_CHARS} characters; shorten it.")
     if not words(encodable(question)):
-        raise AgentError("The question is empty; write it in quotes after ask.")
+        raise AgentError("The question is empty; put it in words.")
     return " ".join(encodable(question).split())

@@ -12,6 +12,7 @@ from grep_agent.untrusted import for_prompt, from_prompt
 from library.inner import Book, language_of, words
 
 _SAMPLE_CHARS = 2000
+_REWORD_TOKENS = 20
 
 
 def understand(inquiry: Inquiry, text: str, likely: Sequence[Book], *, is_led: bool) -> Question:
@@ -32,6 +33,11 @@ def in_texts_language(inquiry: Inquiry, question: Question) -> Question:
     if not question.foreign or question.form == "open":
         return question
     return replace(question, query=translated(inquiry, question.text, question.foreign))
+
+
+def in_other_words(inquiry: Inquiry, question: Question) -> Question:
+    reply = inquiry.do_task(prompts.REWORD, for_prompt(question.query), _REWORD_TOKENS)
+    return replace(question, other_words=" ".join(words(from_prompt(reply.text))))
 
 
 def translated(inquiry: Inquiry, text: str, code: str) -> str:
