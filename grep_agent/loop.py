@@ -22,7 +22,7 @@ from grep_agent.records import Answer, Budget, Finding, Status, Step, Usage
 from library import LibraryError
 
 _ATTEMPTS = 3
-_TASK_HEAT = 0.1  # the likeliest reply is the best, but a bench's repeats must be samples
+_TASK_HEAT = 0.0  # even 0.1 lets NOT FOUND win a close call that it should lose
 
 
 class Inquiry:

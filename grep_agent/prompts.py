@@ -169,6 +169,14 @@ READ = _task(
     ),
     (
         framed(
+            "What is the increase / (decrease) in fees between 2021 and 2022?",
+            "Passage 1: Accounts\n | 2021 | 2022\nFees | $64.5 | $70",
+            "formula",
+        ),
+        "= 70 - 64.5 [1]",
+    ),
+    (
+        framed(
             "who plays in the band",
             "Passage 1: The Curlews\nAnn Dunn sings, with Tom Averil on bass and Ida Renn on sax.",
         ),
@@ -323,6 +331,5 @@ TRY_AGAIN = (
     f"brackets, or look further, or reply {NOT_FOUND}."
 )
 NOT_IN_PASSAGES = "\n(Copy the words of a passage exactly, and add nothing to them.)"
-LIKELIEST = "\n(A passage answers this, in other words. Give that answer.)"
 BE_BRIEF = "\n(Reply in five words at most.)"
 LAST_TURN = f"No tool call is left. Answer from what you have read, or reply {NOT_FOUND}."

@@ -30,6 +30,7 @@ _QUERY_TOKENS = 90
 _SAMPLE_ROWS = 2
 _MOST_VALUES = 30
 _TABLES = 2
+_NAME_CHARS = 80
 
 
 def formula_in(reply: str) -> str | None:
@@ -98,7 +99,7 @@ def _queried(
         result = run_query(table, sql)
     except ComputeError as error:
         return verifier.refuse(str(error))
-    answer = _worded(result)
+    answer = _worded(result) + _owner(table, sql, result)
     summary = f"{label}, {counted(len(result.used), 'row')}"
     case.inquiry.use(
         lambda: Step("tool", "query", summary, {"query": sql}, f"{described}\n{answer}")
@@ -129,3 +130,12 @@ def _worded(result: Result) -> str:
         for row in result.values
     )
     return "; ".join(dict.fromkeys(", ".join(row) for row in rows if row))
+
+
+def _owner(table: Table, sql: str, result: Result) -> str:
+    """Whose the largest or smallest number is: a small model often selects the number alone."""
+    is_extreme = re.search(r"\b(ORDER BY|MAX|MIN)\b", sql, re.IGNORECASE) and len(result.used) == 1
+    if not is_extreme or any(isinstance(value, str) for row in result.values for value in row):
+        return ""
+    names = (cell for cell in table.rows[result.used[0]] if any(map(str.isalpha, cell)))
+    return next((f" ({name[:_NAME_CHARS]})" for name in names), "")

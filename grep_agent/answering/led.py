@@ -4,26 +4,23 @@ Each batch has a fresh conversation, since a small model repeats its mistakes.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from grep_agent import prompts
 from grep_agent.answering import computed
-from grep_agent.answering.case import Case, Outcome, best_of
+from grep_agent.answering.case import Candidate, Case, Outcome, best_of
 from grep_agent.answering.gather import Gathered, batches, gather, numbered, present
 from grep_agent.answering.verdict import decide, opens_with_verdict
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence.ground import Grounded, Refusal
 from grep_agent.evidence.passage import Passage
-from grep_agent.evidence.reply import declines
-from grep_agent.evidence.signals import is_long, share_declining
+from grep_agent.evidence.signals import is_long
 from grep_agent.model.protocol import Reply
 from grep_agent.question.record import Question
 from grep_agent.question.understand import in_other_words
 from grep_agent.untrusted import for_prompt
 
-_REPLY_TOKENS = {"list": 130, "explain": 130, "yes-no": 90}
+_REPLY_TOKENS = {"list": 110, "explain": 96, "yes-no": 80}
 _BRIEF_TOKENS = 56
-_FIRM_DECLINE = 0.7
 
 
 def look_up(case: Case, question: Question) -> Outcome:
@@ -34,6 +31,8 @@ def look_up(case: Case, question: Question) -> Outcome:
         gathered = gather(case, question)
     verifier = Verifier(case, question, gathered)
     outcome = computed.from_table(case, question, gathered, verifier)
+    if isinstance(outcome, Candidate):  # a few rows cannot overrule a query on all of them
+        gathered = [each for each in gathered if not each.table or each.passage.grid]
     for batch in batches(case, gathered):
         if case.is_sure(outcome) or (outcome and case.inquiry.is_nearly_spent()):
             break
@@ -54,9 +53,6 @@ def read(
     case: Case, question: Question, passages: Sequence[Passage], verifier: Verifier
 ) -> Outcome:
     reply = ask_of(case, question, passages)
-    if declines(reply.text) and 0 < share_declining(reply) < _FIRM_DECLINE:
-        # The ways to start an answer share their odds, so declining can win while in the minority.
-        reply = replace(ask_of(case, question, passages, prompts.LIKELIEST), odds=reply.odds)
     if formula := computed.formula_in(reply.text):
         return computed.from_formula(case, formula, reply, passages, verifier)
     if question.form not in _REPLY_TOKENS and (reply.cut_off or is_long(reply.text)):

@@ -11,6 +11,7 @@ from grep_agent.answering.case import Case, Outcome
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence import signals
 from grep_agent.evidence.ground import Grounded
+from grep_agent.evidence.subject import own_words
 from grep_agent.languages.words import language, verdict_of
 from grep_agent.model.protocol import Reply
 from grep_agent.question.record import Question
@@ -38,6 +39,8 @@ def decide(
     reason = claim.answer
     if opens_with_verdict(reason):
         reason = re.sub(r"^\w+\W*", "", reason) if verdict_of(reason) == verdict else ""
+    if not own_words(reason, question.text):  # an echo of the question gives no reason
+        reason = next((citation.quote for citation in claim.citations), "")
     answer = f"{spoken.yes if verdict else spoken.no}. {reason[:1].upper()}{reason[1:]}".strip()
     decided = replace(grounded, claim=replace(claim, answer=answer))
     return verifier.weigh(decided, reply, look=signals.of_verdict(judged))

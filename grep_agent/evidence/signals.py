@@ -24,16 +24,13 @@ def is_long(answer: str) -> bool:
     return len(answer.split()) > _BRIEF_WORDS
 
 
-def share_declining(reply: Reply) -> float:
-    return sum(share for token, share in reply.odds if token.strip() in ("NOT", "Not"))
-
-
 def of_reply(reply: Reply) -> dict[str, float]:
     """How near the model came to declining, and how it hesitated over its first words."""
     if not reply.odds:
         return {}
+    declining = sum(share for token, share in reply.odds if token.strip() in ("NOT", "Not"))
     shares = [share for _, share in reply.written[:6]] or [max(share for _, share in reply.odds)]
-    return {"declining": math.sqrt(share_declining(reply)), "hesitation": 1 - min(shares)}
+    return {"declining": math.sqrt(declining), "hesitation": 1 - min(shares)}
 
 
 def of_look(reply: Reply) -> dict[str, float]:

@@ -6,6 +6,7 @@ from grep_agent import ask, prompts
 
 TASKS = {
     "plan": prompts.PLAN,
+    "rewording": prompts.REWORD,
     "read": prompts.READ,
     "query": prompts.QUERY,
     "look": prompts.SECOND_LOOK,
@@ -13,7 +14,13 @@ TASKS = {
     "summary": prompts.SUMMARISE,
     "follow_up": prompts.RESTORE_SUBJECT,
 }
-USUAL = {"plan": "fact", "read": "NOT FOUND", "query": "NOT FOUND", "look": "Yes"}
+USUAL = {
+    "plan": "fact",
+    "rewording": "none",
+    "read": "NOT FOUND",
+    "query": "NOT FOUND",
+    "look": "Yes",
+}
 
 
 @pytest.fixture

@@ -182,12 +182,6 @@ def test_the_best_passage_stands_next_to_the_question(leading, texts):
     assert leading.given["read"][0].index("passed") < leading.given["read"][0].index("Whitlock")
 
 
-@pytest.mark.parametrize(("declining", "readings"), [(0.45, 2), (0.95, 1)])
-def test_a_half_hearted_decline_is_asked_again(leading, with_odds, declining, readings):
-    leading(read=[with_odds("NOT FOUND", NOT=declining), "Whitlock [1]"])
-    assert len(leading.given["read"]) == readings
-
-
 def test_a_work_that_the_best_passage_names_is_read_with_it(leading, texts):
     (texts / "life.md").write_text("# Whitlock (sailor)\n\nHe was born in Dover.")
     for number in range(6):
@@ -200,3 +194,32 @@ def test_a_small_table_is_read_whole_and_as_a_grid(leading, texts):
     (texts / "pay.md").write_text("# Pay\n\n| Rank | Wage |\n|-|-|\n| Mate | 40 |\n| Boy | 9 |")
     leading("What is the wage for each rank?")
     assert "Rank | Wage\nMate | 40\nBoy | 9" in leading.given["read"][0]
+
+
+def test_the_largest_number_comes_with_its_row(leading, texts):
+    (texts / "ports.csv").write_text(PORTS)
+    answer = leading("Which port has most ships?", plan="count", query="SELECT MAX(Ships) FROM t")
+    assert answer.answer == "200 (Port 200)"
+
+
+def test_a_few_rows_do_not_overrule_a_query(leading, texts):
+    (texts / "ports.csv").write_text(PORTS)
+    query = "SELECT Port FROM t ORDER BY Dues DESC LIMIT 1"
+    leading("Which port has the highest dues?", plan="count", query=query, min_confidence=1)
+    assert "Dues: " not in "".join(leading.given["read"])
+
+
+def test_a_verdict_that_echoes_the_question_gets_the_quotation_as_its_reason(leading):
+    question = "Was the cook called Tapin?"
+    answer = leading(question, plan="yes-no", read=f"{question} [1]", verdict="Yes")
+    assert answer.answer.startswith("Yes. The cook was called Tapin.")
+
+
+def test_a_search_with_no_hit_is_made_again_in_other_words(leading, texts):
+    (texts / "jardin.txt").unlink()
+    answer = leading("Who was the skipper?", rewording="captain, commanded", read="Whitlock [1]")
+    assert answer.answer == "Whitlock"
+
+
+def test_citations_joined_by_a_word_leave_nothing_behind(leading):
+    assert leading(read="Captain Whitlock [1] and [2].").answer == "Captain Whitlock"
