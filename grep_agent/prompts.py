@@ -242,7 +242,7 @@ SUMMARISE = _task(
 SECOND_LOOK = _task(
     "You check a proposed answer against a passage. Reply Yes if the passage states that this is "
     "the answer to the question, in any words. Reply No if the passage says it of another person "
-    "or thing, or does not say it.",
+    "or thing, if any detail of the question differs from the passage, or if it does not say it.",
     (
         proposal(
             "North Road\nIda Brandt came in with the doctor, Paul Renn.",
@@ -272,6 +272,30 @@ SECOND_LOOK = _task(
             "Handbook › Travel\nStaff may spend up to 20 days a year outside the country.",
             "how long can i work from Spain",
             "20 days a year",
+        ),
+        "Yes",
+    ),
+    (
+        proposal(
+            "Saltby\nThe north bridge was widened in 1904.",
+            "When was the south bridge widened?",
+            "1904",
+        ),
+        "No",
+    ),
+    (
+        proposal(
+            "Accounts\nTotal costs; 2022: 1,250; 2021: 980",
+            "What were the staff costs in 2022?",
+            "1,250",
+        ),
+        "No",
+    ),
+    (
+        proposal(
+            "Saltby\nThe mill, which Ida Renn built, burned down in 1911.",
+            "who built the mill",
+            "Ida Renn",
         ),
         "Yes",
     ),

@@ -9,7 +9,7 @@ from grep_agent.evidence.subject import own_words
 from library import Hit, PatternError
 from library.inner import Book, rank
 
-_LEAST_TITLE_CHARS = 4
+_LEAST_TITLE_CHARS = 3
 _QUALIFIER = regex.compile(r"\s*\([^()]*\)$")  # as in "Petrel (ship)"
 
 

@@ -21,7 +21,8 @@ _WHOLE_TABLE_CHARS = 1200
 class Gathered:
     """A passage, its place among the question's passages, and the table that it is a row of.
 
-    One that `is_due` is read at once, whatever the reranker made of it.
+    One that `is_due` is read at once, whatever the reranker made of it. If it was found as a work
+    that another passage names, that one is its `leader`.
     """
 
     passage: Passage
@@ -29,6 +30,7 @@ class Gathered:
     relevance: float | None
     table: Table | None = None
     is_due: bool = False
+    leader: Passage | None = None
 
 
 def gather(case: Case, question: Question) -> list[Gathered]:
@@ -46,9 +48,10 @@ def gather(case: Case, question: Question) -> list[Gathered]:
         table = table_of(book, lead.hit)
         passage = (table and _whole(book, table)) or Passage.of_hit(lead.hit)
         is_due = lead.hit in (best, companion, *first_by_words)
-        gathered.setdefault(
-            passage, Gathered(passage, len(gathered), lead.relevance, table, is_due)
-        )
+        is_led_to = lead.hit == companion and lead.hit.work != best.work
+        leader = next(iter(gathered)) if is_led_to else None
+        found = Gathered(passage, len(gathered), lead.relevance, table, is_due, leader)
+        gathered.setdefault(passage, found)
     return list(gathered.values())
 
 
@@ -56,12 +59,13 @@ def batches(case: Case, gathered: Sequence[Gathered]) -> Iterator[Sequence[Gathe
     """The first may be empty. A passage that the reranker puts far below the best must wait."""
     best = max((g.relevance for g in gathered if g.relevance is not None), default=math.inf)
     left = list(gathered)
-    for number, (size, margin) in enumerate(case.profile.batches):
-        batch = [
-            each
-            for each in left[:size]
-            if each.is_due or each.relevance is None or best - each.relevance <= margin
-        ]
+    for number, (size, margin, room) in enumerate(case.profile.batches):
+        batch: list[Gathered] = []
+        for each in left[:size]:
+            is_near = each.relevance is None or best - each.relevance <= margin
+            fits = not batch or sum(len(g.passage.text.encode()) for g in (*batch, each)) <= room
+            if each.is_due or (is_near and fits):
+                batch.append(each)
         left = [each for each in left if each not in batch]
         if batch or not number:
             yield batch

@@ -4,6 +4,7 @@ Each batch has a fresh conversation, since a small model repeats its mistakes.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grep_agent import prompts
 from grep_agent.answering import computed
@@ -55,12 +56,18 @@ def read(
     reply = ask_of(case, question, passages)
     if formula := computed.formula_in(reply.text):
         return computed.from_formula(case, formula, reply, passages, verifier)
+
+    def again(warning: str) -> Reply:
+        """Cheap, as the engine still holds the passages. Its doubt was clearest the first time."""
+        return replace(ask_of(case, question, passages, warning), odds=reply.odds)
+
+    reply = replace(reply, text=reply.text.removeprefix("= "))
     if question.form not in _REPLY_TOKENS and (reply.cut_off or is_long(reply.text)):
-        reply = ask_of(case, question, passages, prompts.BE_BRIEF)
+        reply = again(prompts.BE_BRIEF)
     shown = dict(enumerate(passages, 1))
     grounded = verifier.ground(reply, shown)
-    if isinstance(grounded, Refusal):  # the engine still holds the passages, so this is cheap
-        reply = ask_of(case, question, passages, prompts.NOT_IN_PASSAGES)
+    if isinstance(grounded, Refusal):
+        reply = again(prompts.NOT_IN_PASSAGES)
         grounded = verifier.ground(reply, shown) or grounded
     if not isinstance(grounded, Grounded):
         return grounded

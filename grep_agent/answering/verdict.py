@@ -29,9 +29,8 @@ def decide(
     case: Case, question: Question, grounded: Grounded, reply: Reply, verifier: Verifier
 ) -> Outcome:
     """The answer is the verdict, in the question's language, and then its reason or condition."""
-    claim, labels = grounded.claim, dict.fromkeys(p.label for p in grounded.passages)
-    text = for_prompt("\n".join([*labels, *dict.fromkeys(c.quote for c in claim.citations)]))
-    task = text + prompts.reminder(for_prompt(question.text))
+    claim = grounded.claim
+    task = for_prompt(grounded.quoted) + prompts.reminder(for_prompt(question.text))
     judged = case.inquiry.do_task(prompts.VERDICT, task, _VERDICT_TOKENS)
     if (verdict := verdict_of(judged.text)) is None:
         return None

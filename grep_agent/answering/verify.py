@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import library
 from grep_agent import prompts
@@ -52,7 +53,20 @@ class Verifier:
         grounder = Grounder(self._checker, self.citer, shown, facts, trusts_ids=is_free)
         # Asking again would take a CPU long, and lose the sound sentences too.
         outcome = grounder.ground(draft, may_drop=self._question.form in ("explain", "about"))
-        return self.refuse(outcome.problem) if isinstance(outcome, Refusal) else outcome
+        if isinstance(outcome, Refusal):
+            return self.refuse(outcome.problem)
+        return self._with_leaders(outcome)
+
+    def _with_leaders(self, grounded: Grounded) -> Grounded:
+        """An answer from a work that another passage led to rests on that passage too."""
+        claim, passages = grounded.claim, grounded.passages
+        for each in self._gathered:
+            if each.leader and each.passage in passages and each.leader not in passages:
+                link = self.citer.quote(each.passage.start.title, [each.leader])
+                cited = (replace(citation, supports=claim.answer) for citation in link)
+                claim = replace(claim, citations=(*claim.citations, *cited))
+                passages = (each.leader, *passages)
+        return Grounded(claim, passages)
 
     def refuse(self, problem: str) -> Refusal:
         self._case.inquiry.note(Step("check", "refused", problem))
@@ -100,11 +114,11 @@ class Verifier:
         return signals.of_standing(own[0].place, own[0].relevance, best)
 
     def _second_look(self, grounded: Grounded, calculation: str | None) -> dict[str, float]:
-        """Ask again, with the cited passages alone. A look that fails is only a missing signal."""
+        """Ask again, with the quotations alone. A look that fails is only a missing signal."""
         is_formula = calculation and not any(passage.rows for passage in grounded.passages)
         if not grounded.passages or self._question.form in ("about", "compare") or is_formula:
             return {}
-        shown = "\n\n".join(for_prompt(f"{p.label}\n{p.text}") for p in grounded.passages)
+        shown = for_prompt(grounded.quoted)
         answer = signals.without_restatement(grounded.claim.answer, self._question.text)
         task = prompts.proposal(shown, for_prompt(self._question.text), for_prompt(answer))
         try:

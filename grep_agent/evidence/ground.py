@@ -22,6 +22,15 @@ class Grounded:
     claim: Claim
     passages: tuple[Passage, ...]
 
+    @property
+    def quoted(self) -> str:
+        """What a reader is shown as proof, under its headings. A tool's result is shown whole."""
+        heads = [f"{p.label}\n{p.text}" if p.is_result else p.label for p in self.passages]
+        results = (passage for passage in self.passages if passage.is_result)
+        worked = {piece.quote for result in results for piece in (*result.rows, *result.pieces)}
+        quotes = (each.quote for each in self.claim.citations if each.quote not in worked)
+        return "\n".join(dict.fromkeys([*heads, *quotes]))
+
 
 @dataclass(frozen=True)
 class Refusal:

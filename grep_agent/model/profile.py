@@ -9,10 +9,13 @@ from grep_agent.model.protocol import Model
 
 
 class Batch(NamedTuple):
-    """How many passages, and by how much their logit may fall short of the reranker's best."""
+    """How many passages, by how much their logit may fall short of the reranker's best, and their
+    bytes in all, which follow a model's tokens in any script better than characters do.
+    """
 
     size: int
     margin: float = math.inf
+    room: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Profile:
 
 
 # A small model's reading is spoilt by the tools' mere presence, and by each stray passage.
-LED = Profile("led", has_tools=False, batches=(Batch(3, margin=3), Batch(3, margin=6)))
+LED = Profile("led", has_tools=False, batches=(Batch(3, 3, 2600), Batch(3, 6, 2600)))
 FREE = Profile("free", has_tools=True, batches=(Batch(5),) * 3)
 PROFILES = {profile.name: profile for profile in (LED, FREE)}
 

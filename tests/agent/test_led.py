@@ -186,8 +186,10 @@ def test_a_work_that_the_best_passage_names_is_read_with_it(leading, texts):
     (texts / "life.md").write_text("# Whitlock (sailor)\n\nHe was born in Dover.")
     for number in range(6):
         (texts / f"log{number}.txt").write_text(f"The frigate left, day {number}. A calf was born.")
-    leading("Where was the captain who commanded the frigate that left Brest born?")
-    assert "Dover" in leading.given["read"][0]
+    question = "Where was the captain who commanded the frigate that left Brest born?"
+    answer = leading(question, read="Dover [1]")
+    assert len(leading.given["read"]) == 1
+    assert {citation.file for citation in answer.citations} == {"life.md", "voyage.txt"}
 
 
 def test_a_small_table_is_read_whole_and_as_a_grid(leading, texts):
