@@ -26,7 +26,7 @@ class Budget:
     tool_calls: int = 25
     prompt_tokens: int = 60_000
     output_tokens: int = 4096
-    seconds: float | None = 240
+    seconds: float | None = 480  # a slow CPU spends half of it on its first question's examples
 
 
 @dataclass(frozen=True)
