@@ -8,6 +8,7 @@ from grep_agent.answering.case import Case
 from grep_agent.answering.companion import companion_of
 from grep_agent.answering.finder import Lead, table_of
 from grep_agent.evidence.passage import Passage, cited
+from grep_agent.evidence.subject import is_set_in
 from grep_agent.question.record import Question
 from grep_agent.records import Step
 from grep_agent.untrusted import for_prompt
@@ -90,6 +91,7 @@ def present(case: Case, query: str, batch: Sequence[Gathered], shown: str) -> st
 
 def _leads(case: Case, question: Question) -> list[Lead]:
     leads = case.finder.leads(question.query, question.other_words)
+    leads = [lead for lead in leads if is_set_in(question.query, lead.hit.title)] or leads
     if question.query == question.text:
         return leads
     # A translation may have bent a name, so the best hit for the words as typed stays in play.

@@ -8,6 +8,7 @@ from library.inner import fold, function_words, words
 
 _NAME = regex.compile(r"(?<=[\w,] |['’])\p{Lu}\w{2,}(?:[ -]\p{Lu}\w+)*|\b(?:1\d|20)\d\d\b")
 _STEM_CHARS = 6
+_OTHER_WORDS = 2  # people misremember a title, or spell its number out
 
 
 def names_in(text: str) -> list[str]:
@@ -31,6 +32,14 @@ def names_work(question: str, title: str) -> bool:
     wanted = {word for word in words(title) if len(word) > 3} or set(words(title))
     named = len(wanted & set(words(question)))
     return named * 2 >= len(wanted) and named >= min(len(wanted), 2) > 0
+
+
+def is_set_in(question: str, title: str) -> bool:
+    """Whether the question opens as in "In North Road, who…", which rules out other works."""
+    opening, comma, _ = question.partition(",")
+    leads_in = set(words(opening)[:1]) <= function_words(question) - set(words(title)[:1])
+    is_title = names_work(opening, title) and len(own_words(opening, title)) <= _OTHER_WORDS
+    return bool(comma) and leads_in and is_title
 
 
 def _sought(name: str) -> re.Pattern[bytes]:

@@ -137,6 +137,7 @@ def test_another_works_answer_is_shown_apart(leading, texts):
     assert claims == {("Whitlock", "voyage.txt"), ("Oakes", "sequel.txt")}
     named = leading("In Voyage, who commanded the frigate?", read=reader)
     assert (named.answer, named.rival) == ("Whitlock", None)
+    assert "Oakes" not in leading.given["read"][0]
 
 
 def test_a_fault_while_seeking_a_rival_keeps_the_answer(leading, texts):
