@@ -107,8 +107,8 @@ class Session:
                 return chosen(Case(asked, inquiry, finder, profile, self._scales, tools))
 
             answer = inquiry.run(text, answering)
-            claims = filter(None, (answer, answer.guess, answer.rival))
-            check_unchanged(finder.shelf, (c.file for claim in claims for c in claim.citations))
+            others = (c for claim in (answer.guess, answer.rival) if claim for c in claim.citations)
+            check_unchanged(finder.shelf, (c.file for c in (*answer.citations, *others)))
             nearest = finder.nearest(asked, _NEAREST) if answer.status == "not_found" else ()
             return replace(answer, nearest=nearest, skipped=scan(finder.shelf).skipped)
 

@@ -5,7 +5,7 @@ import dataclasses
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,9 +72,9 @@ class RecordingModel:
         self._write = write
 
     @contextlib.contextmanager
-    def counting(self) -> Iterator[Tally]:
-        """Count the requests of this thread."""
-        self._thread.tally = Tally()
+    def counting(self, least_temperature: float = 0) -> Iterator[Tally]:
+        """Count the requests of this thread, and have each sample at least this freely."""
+        self._thread.tally, self._thread.least_temperature = Tally(), least_temperature
         yield self._thread.tally
 
     def name(self) -> str:
@@ -91,6 +91,8 @@ class RecordingModel:
         if (traits := self._traits()) != self._written_traits:
             self._written_traits = traits
             self._write({"model": asdict(traits)})
+        heat = max(request.manner.temperature, getattr(self._thread, "least_temperature", 0))
+        request = replace(request, manner=replace(request.manner, temperature=heat))
         key = digest(_essence(request))
         if outcome := self._recording.outcomes.get(key):
             tally.replayed += 1

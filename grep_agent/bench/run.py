@@ -25,6 +25,8 @@ from grep_agent.session import Session, fingerprint, with_model
 from grep_agent.strategies import Strategy, gold
 
 _ERRORS_IN_A_ROW = 8  # then the server is taken for dead
+# A short task takes the likeliest reply, as in `ask`. To tell anything new, a repeat must sample.
+_REPEAT_HEAT = 0.1
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,7 @@ def _answer(plan: Plan, job: Job, sessions: dict[Size, Session], model: Recordin
     if strategy == "gold":
         strategy = gold(gold_passage(question, job.corpus.shelf))
     started = time.time()
-    with model.counting() as tally:
+    with model.counting(_REPEAT_HEAT if job.repeat > 1 else 0) as tally:
         result = sessions[job.corpus.size].ask(
             question.question,
             works=question.works,

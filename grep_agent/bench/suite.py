@@ -74,7 +74,7 @@ def load_suite(
     def reading(done: int, total: int) -> None:
         progress("Reading the texts", done, total)
 
-    open_shelf = partial(EditedShelf, folders, **({"all_files": True} if all_files else {}))
+    open_shelf = partial(EditedShelf, folders, all_files=all_files)
     unedited = open_shelf({}, files=files, progress=reading)
     paths = {book.file: path_of(unedited, book.file) for book in scan(unedited).books}
     books = [book for book in scan(unedited).books if not _gives_away(paths[book.file], path)]

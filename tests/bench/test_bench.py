@@ -55,7 +55,8 @@ def test_a_run_edits_in_memory_and_samples_with_its_own_seeds(
     seeds = {row["seed"] for row in read_run(tmp_path / "run").rows.values()}
     assert len(seeds) == 4
     assert seeds == {request["seed"] for request in server.requests}
-    assert all(request["temperature"] > 0 for request in server.requests)
+    later = {row["seed"] for row in read_run(tmp_path / "run").rows.values() if row["repeat"] > 1}
+    assert {r["temperature"] > 0 for r in server.requests if r["seed"] in later} == {True}
     assert cli("report", "run", "--json").json["results"] == result.json["results"]
 
 
