@@ -121,9 +121,12 @@ def _passages(book: Book, indexes: range, count: int) -> list[Passage]:
     starts = sorted({indexes[len(indexes) * n // count] for n in range(count)}) if indexes else []
     passages = []
     for start, stop in zip(starts, [*starts[1:], indexes.stop], strict=False):
+        # The outline has the headings, and a heading alone is a poor quotation.
+        start = next((n for n in range(start, stop) if book.kind(n) != "heading"), start)
         lines: list[str] = []
         for index in range(start, min(stop, book.indexes(book.chapter_of(start)).stop)):
-            if (room := _PASSAGE_CHARS - sum(map(len, lines))) < _PASSAGE_CHARS // 4:
+            room = _PASSAGE_CHARS - sum(map(len, lines))
+            if room < _PASSAGE_CHARS // 4 or (lines and book.kind(index) == "heading"):
                 break
             sentences = split(book.text(index)[: room * 3])
             lines.append("".join(text for offset, text in sentences if offset < room).strip())

@@ -91,6 +91,7 @@ class Verifier:
             **(self._second_look(grounded, calculation) if look is None else look),
             "computed": bool(calculation) or any(passage.is_result for passage in passages),
             "rambling": self._question.form == "fact" and signals.is_long(answer),
+            "summary": self._question.form == "about",
             "free": self._case.profile.has_tools,
         }
         found = {name: round(float(value), 3) for name, value in found.items()}

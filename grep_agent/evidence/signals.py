@@ -77,7 +77,7 @@ def of_subject(
 
     A name of the question is `elsewhere` if the chapter lacks it, and a stranger if the work does.
     """
-    if not books:
+    if not books or not question:
         return {}
     text = "\n".join([*(p.titled_text for p in passages), *(book.file for book in books)])
     starts = (p.rows[0] if p.rows else p.start for p in passages)

@@ -12,6 +12,7 @@ from grep_agent.untrusted import for_prompt, from_prompt
 from library.inner import Book, language_of, words
 
 _SAMPLE_CHARS = 2000
+_SAMPLED_WORKS = 20
 _REWORD_TOKENS = 20
 
 
@@ -54,11 +55,14 @@ def _language_of_texts(text: str, likely: Sequence[Book]) -> tuple[str | None, b
     """
     if not likely:
         return None, True
-    book = likely[0]
+    book = min(likely[:_SAMPLED_WORKS], key=lambda each: len(_unknown(text, each)))
     indexes = range(book.outline.chapter_starts[-1])
     sample = ""
     for index in (*indexes[len(indexes) // 2 :][:40], *indexes[: len(indexes) // 2][-40:]):
         if len(sample) < _SAMPLE_CHARS and book.kind(index) in ("text", "item"):
             sample += f"{book.text(index)[:_SAMPLE_CHARS]} "
-    unknown = [word for word in words(text) if f" {word} ".encode() not in book.folded]
-    return language_of(sample), len(unknown) * 3 > len(words(text))
+    return language_of(sample), len(_unknown(text, book)) * 3 > len(words(text))
+
+
+def _unknown(text: str, book: Book) -> list[str]:
+    return [word for word in words(text) if f" {word} ".encode() not in book.folded]

@@ -226,3 +226,13 @@ def test_a_search_with_no_hit_is_made_again_in_other_words(leading, texts):
 
 def test_citations_joined_by_a_word_leave_nothing_behind(leading):
     assert leading(read="Captain Whitlock [1] and [2].").answer == "Captain Whitlock"
+
+
+def test_a_summary_may_be_in_the_models_own_words(leading, with_odds):
+    reply = with_odds("It tells of a frigate, her crew and a mishap at sea [1].", It=0.4)
+    assert leading("What is Voyage about?", plan="about: Voyage", summary=reply).answer
+
+
+def test_with_no_hit_a_question_stays_in_a_language_that_some_work_has(leading):
+    leading("Who was in the band?")
+    assert leading.given["translation"] == []
