@@ -80,7 +80,7 @@ def test_replies_come_back_whole_and_so_do_refusals(bench, tmp_path):
         name, window, is_small = (lambda self: "scripted"), (lambda self: 99), (lambda self: True)
 
         def complete(self, request):
-            if request is long:
+            if request == long:
                 raise PromptTooLongError("too long")
             return reply
 
