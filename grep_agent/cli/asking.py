@@ -47,12 +47,7 @@ def ask(
     from grep_agent.cli.answers import ask_aloud, show_answer
     from grep_agent.session import Session
 
-    budget = Budget(
-        tool_calls=max_calls,
-        prompt_tokens=max_prompt_tokens,
-        output_tokens=max_output_tokens,
-        seconds=max_seconds or None,
-    )
+    budget = options.budget(max_calls, max_prompt_tokens, max_output_tokens, max_seconds)
     with (
         progress_bars() as progress,
         Session(

@@ -69,12 +69,7 @@ def bench(
     from grep_agent.bench.run import run_bench
     from grep_agent.bench.suite import load_suite
 
-    budget = Budget(
-        tool_calls=max_calls,
-        prompt_tokens=max_prompt_tokens,
-        output_tokens=max_output_tokens,
-        seconds=max_seconds or None,
-    )
+    budget = options.budget(max_calls, max_prompt_tokens, max_output_tokens, max_seconds)
     with progress_bars() as progress:
         plan = Plan(
             load_suite(

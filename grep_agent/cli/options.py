@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from grep_agent.cli.output import texts_or_default
+from grep_agent.records import Budget
 
 # Not typer's `envvar`, which would split a folder's name at its spaces or colons.
 Texts = Annotated[
@@ -68,3 +69,13 @@ MaxOutputTokens = Annotated[int, Option(min=1, metavar="N", help="Tokens in one 
 MaxSeconds = Annotated[
     float, Option(min=0, metavar="S", help="Seconds for one question; 0 for no limit.")
 ]
+
+
+def budget(calls: int, prompt_tokens: int, output_tokens: int, seconds: float) -> Budget:
+    """From the flags, where 0 seconds means no limit."""
+    return Budget(
+        tool_calls=calls,
+        prompt_tokens=prompt_tokens,
+        output_tokens=output_tokens,
+        seconds=seconds or None,
+    )

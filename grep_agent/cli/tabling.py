@@ -67,12 +67,7 @@ def table(
     from grep_agent.table.grid import Grid
     from grep_agent.table.store import CellStore
 
-    budget = Budget(
-        tool_calls=max_calls,
-        prompt_tokens=max_prompt_tokens,
-        output_tokens=max_output_tokens,
-        seconds=max_seconds or None,
-    )
+    budget = options.budget(max_calls, max_prompt_tokens, max_output_tokens, max_seconds)
     out = out and out.expanduser()
     if out:
         export.check_destination(out)

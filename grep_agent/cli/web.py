@@ -45,12 +45,7 @@ def web(
     from grep_agent.web.server import PageServer
     from grep_agent.web.waiting import Activity
 
-    budget = Budget(
-        tool_calls=max_calls,
-        prompt_tokens=max_prompt_tokens,
-        output_tokens=max_output_tokens,
-        seconds=max_seconds or None,
-    )
+    budget = options.budget(max_calls, max_prompt_tokens, max_output_tokens, max_seconds)
     activity = Activity()
     with progress_bars() as bars, activity.echoed(bars):
         shelf = open_texts(texts, activity.progress, globs, all_files)
