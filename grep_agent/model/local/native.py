@@ -33,6 +33,8 @@ _SOURCE_SHA256 = "c17ee1163006f70726abb9f72137830818f3d8cb60bfc34cb232d08428eaa2
 _PARTS = ("", "amx", "arch/x86", "llamafile", "tiled")
 _FLAGS = (
     *("-O3", "-march=native", "-fopenmp", "-fPIC", "-w"),
+    # GCC 12 takes most of AMX's tile settings for dead stores, and the first product then crashes.
+    *("-fno-tree-dse", "-fno-dse"),
     *("-DNDEBUG", "-D_GNU_SOURCE", "-D_XOPEN_SOURCE=600", "-DGGML_SCHED_MAX_COPIES=4"),
     *("-DGGML_USE_CPU_REPACK", "-DGGML_USE_LLAMAFILE", "-DGGML_USE_OPENMP"),
     *("-Iinclude", "-Isrc", "-Isrc/ggml-cpu"),
