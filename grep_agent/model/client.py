@@ -122,6 +122,9 @@ class Client:
             messages = wire.with_calls_as_text(messages)
         if self._served.hides_tools():
             concessions.add(TOOLS_AS_TEXT)
+        if request.tools and self._served.hides_calls() and TOOLS_AS_TEXT not in concessions:
+            # Granite's template says how to call a tool only when there is no system message.
+            messages = wire.with_instruction(messages, wire.HOW_TO_CALL)
         body: Json = {
             "model": self.name(),
             "messages": messages,

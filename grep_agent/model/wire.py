@@ -11,6 +11,7 @@ from grep_agent.model.leaked import leaked_calls, parse_arguments
 from grep_agent.model.protocol import Call, Json, Reply, Request, estimate_tokens
 from grep_agent.untrusted import encodable
 
+HOW_TO_CALL = 'To use a tool, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>'
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 
 
@@ -100,9 +101,12 @@ def with_calls_as_text(messages: Sequence[Json]) -> list[Json]:
 def with_tools_as_text(messages: Sequence[Json], tools: Sequence[Json]) -> list[Json]:
     """For chat templates that leave the tools out."""
     listed = "\n".join(json.dumps(tool["function"], ensure_ascii=False) for tool in tools)
-    how = 'To use one, write <tool_call>{"name": ..., "arguments": {...}}</tool_call>'
+    return with_instruction(messages, f"Tools:\n{listed}\n{HOW_TO_CALL}")
+
+
+def with_instruction(messages: Sequence[Json], instruction: str) -> list[Json]:
     system, *rest = messages
-    return [{**system, "content": f"{system['content']}\n\nTools:\n{listed}\n{how}"}, *rest]
+    return [{**system, "content": f"{system['content']}\n\n{instruction}"}, *rest]
 
 
 def without_system_role(messages: Sequence[Json]) -> list[Json]:

@@ -125,6 +125,7 @@ def test_calls_are_copied_into_the_text_for_a_template_that_drops_them(server, a
     server.pages["/props"] = {"chat_template": "{{ tools }} {{ message.content }}"}
     asking(("grep", {"pattern": "retry"}), "NOT FOUND", strategy="plain")
     assert f"<tool_call>\n{CALL}\n</tool_call>" in server.prompt()
+    assert "write <tool_call>" in server.requests[0]["messages"][0]["content"]
 
 
 @pytest.mark.parametrize(
