@@ -36,7 +36,7 @@ def parse(sql: str, columns: Sequence[Column]) -> Words:
     for at, word in enumerate(words):
         if column := by_name.get(word):
             _fit_comparison(words, at, column)
-    return _nested(words)
+    return _with_extremes_selected(_nested(words))
 
 
 def written(words: Words) -> str:
@@ -71,6 +71,20 @@ def _fit_comparison(words: list[str], at: int, column: Column) -> None:
     is_quoted = column.kind == "number" and sign in _COMPARISONS and other.startswith("'")
     if is_quoted and (found := quantity(other[1:-1])):
         words[at + 2] = repr(found.value)
+
+
+def _with_extremes_selected(words: Words) -> Words:
+    """SQLite refuses `WHERE x = MAX(x)`, which can only mean the largest of the table."""
+    if "where" not in words:
+        return words
+    for at in range(words.index("where"), len(words) - 1):
+        if words[at] in ("group", "order"):
+            break
+        is_of_one = isinstance(words[at + 1], list) and "," not in words[at + 1]
+        if words[at] in ("max", "min") and is_of_one:
+            selected: Words = ["select", *words[at : at + 2], "from", "t"]
+            return _with_extremes_selected([*words[:at], selected, *words[at + 2 :]])
+    return words
 
 
 def _nested(words: Sequence[str]) -> Words:

@@ -47,6 +47,7 @@ def test_what_only_holds_digits_is_no_number(text):
         ("SELECT town FROM t ORDER BY growth_percent DESC LIMIT 2", [("Évry",), ("Nice",)], [0, 2]),
         ("SELECT group_ FROM t GROUP BY 1 ORDER BY SUM(sales) DESC LIMIT 1", [("South",)], [2, 3]),
         ("SELECT town FROM t WHERE sales = (SELECT MIN(sales) FROM t)", [("Pau",)], [3]),
+        ("SELECT town FROM t WHERE sales = MIN(sales)", [("Pau",)], [3]),
         ("SELECT COUNT(*) FROM t WHERE sales > '$1,000'", [(2,)], [0, 2]),
         ("SELECT col_2024 / 2 FROM t WHERE town LIKE 'é_r%'", [(3.5,)], [0]),
         ("SELECT DISTINCT group_ FROM t LIMIT 1", [("North",)], [0, 1]),
