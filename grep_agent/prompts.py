@@ -12,7 +12,7 @@ SHORTENED = "\n(shortened)"
 
 # What a reply should look like, for each form of question.
 SHAPES = {
-    "yes-no": "\n(Copy the words that decide it.)",
+    "open": "\n(Call a tool, or give the answer alone and then its passage's number in brackets.)",
     "list": "\n(Give every item.)",
     "explain": "\n(Give the sentences that explain it, three at most.)",
     "formula": "\n(If no passage states the result, reply with = and a formula of its numbers.)",
@@ -28,11 +28,11 @@ def _task(instruction: str, *examples: tuple[str, str]) -> Task:
 
 def framed(question: str, passages: str, form: str = "") -> str:
     """The question comes first to guide the reading, and last so that it is not forgotten."""
-    return f"{QUESTION_LABEL}{question}\n\n{passages}{reminder(question)}{SHAPES.get(form, '')}"
+    return f"{QUESTION_LABEL}{question}\n\n{passages}{reminder(question, form)}"
 
 
-def reminder(question: str) -> str:
-    return f"\n\n{QUESTION_LABEL}{question}"
+def reminder(question: str, form: str = "") -> str:
+    return f"\n\n{QUESTION_LABEL}{question}{SHAPES.get(form, '')}"
 
 
 def proposal(passages: str, question: str, answer: str) -> str:
@@ -117,6 +117,15 @@ mentions: which files mention a word""",
     ("where does the river start", "fact"),
     ("Has Ida ever sold the mill?", "yes-no"),
     ("what are the three levels of membership", "list"),
+    ("mossctl option to keep old logs", "fact"),
+    (
+        "Where is the head office, and how many people live in that town?",
+        "both: Where is the head office? | How many people live in #?",
+    ),
+    ("If I leave before March, do I keep the laptop?", "yes-no"),
+    ("what shop has the cheapest bread", "count"),
+    ("What rate of interest does the loan carry?", "fact"),
+    ("Had the miller signed the lease by then?", "yes-no"),
     ("My car broke down. How much can I claim for a taxi?", "fact"),
 )
 
@@ -136,12 +145,11 @@ READ = _task(
     f"If no passage gives the answer, reply {NOT_FOUND}.",
     (
         framed(
-            "can i work from abroad?",
+            "I want to work from Spain. How long can I stay?",
             "Passage 1: Handbook › Travel\nWith a manager's approval, staff may spend up to 20 "
             "days a year outside the country.",
-            "yes-no",
         ),
-        "With a manager's approval, staff may spend up to 20 days a year outside the country [1].",
+        "up to 20 days a year [1]",
     ),
     (
         framed(
@@ -196,6 +204,50 @@ READ = _task(
             "Passage 2: Le Moulin\n-- Et ce cheval, meunier ?\n-- Il m'a coûté cinquante-six écus.",
         ),
         "cinquante-six écus [2]",
+    ),
+)
+
+# With READ, a small model declines whenever the answer is no.
+DECIDE = _task(
+    "Copy the sentence of a passage that tells whether the answer to the question is yes or no, "
+    "then the number of the passage in brackets. It may use other words than the question, or "
+    f"give a rule that covers it. If no passage tells, reply {NOT_FOUND}.",
+    (
+        framed(
+            "can i work from abroad?",
+            "Passage 1: Handbook › Travel\nBook trains early. With a manager's approval, staff may "
+            "spend up to 20 days a year outside the country.",
+        ),
+        "With a manager's approval, staff may spend up to 20 days a year outside the country [1].",
+    ),
+    (
+        framed(
+            "I'm moving out. Can my sister take over the flat?",
+            "Passage 1: Lease › Rent\nRent is due monthly.\n\n"
+            "Passage 2: Lease › Term\nThis agreement may not be assigned. It runs for one year.",
+        ),
+        "This agreement may not be assigned [2].",
+    ),
+    (
+        framed(
+            "is the gym paid for?", "Passage 1: Handbook › Perks\nWe give $40 a month for books."
+        ),
+        NOT_FOUND,
+    ),
+    (
+        framed(
+            "Are the Curlews and Red Mill both Welsh bands?",
+            "Passage 1: The Curlews\nThe Curlews are a Welsh band.\n\n"
+            "Passage 2: Red Mill\nRed Mill was a Danish trio. It split in 1990.",
+        ),
+        "The Curlews are a Welsh band [1]. Red Mill was a Danish trio [2].",
+    ),
+    (
+        framed(
+            "Le meunier avait-il gardé ses reçus ?",
+            "Passage 1: Le Moulin\nIl ouvrit le coffre. Tous ses papiers avaient brûlé en mars.",
+        ),
+        "Tous ses papiers avaient brûlé en mars [1].",
     ),
 )
 
@@ -301,26 +353,48 @@ SECOND_LOOK = _task(
     ),
 )
 
+# Without examples of a no that has to be inferred, a small model says Unknown to them all.
 VERDICT = _task(
-    "Answer the question from the text alone. Reply Yes, No, or Unknown if the text does not tell.",
-    (
-        "Travel\nWith approval, staff may spend 20 days a year outside the country."
-        + reminder("can i work from abroad?"),
-        "Yes",
-    ),
-    (
-        "Lease\nThe tenant shall keep no animal on the premises." + reminder("Can I have a cat?"),
-        "No",
-    ),
-    ("Perks\nWe give $40 a month for books." + reminder("is the gym paid for?"), "Unknown"),
-    (
-        "Le Moulin\nLe meunier se réserve le droit de fouiller tout sac, même cacheté."
-        + reminder("Le meunier peut-il ouvrir mon sac fermé ?"),
-        "Yes",
-    ),
-    (
-        "North Road\nThe letters were not kept." + reminder("Did Ida still have the letters?"),
-        "No",
+    "Answer the question from the text alone. Reply Yes or No if that follows from the text, in "
+    "any words. Reply Unknown if the text is about something else.",
+    *(
+        (text + reminder(question), verdict)
+        for text, question, verdict in (
+            (
+                "Travel\nWith approval, staff may spend 20 days a year outside the country.",
+                "can i work from abroad?",
+                "Yes",
+            ),
+            ("Lease\nThe tenant shall keep no animal on the premises.", "Can I have a cat?", "No"),
+            ("Perks\nWe give $40 a month for books.", "is the gym paid for?", "Unknown"),
+            (
+                "Le Moulin\nLe meunier se réserve le droit de fouiller tout sac, même cacheté.",
+                "Le meunier peut-il ouvrir mon sac fermé ?",
+                "Yes",
+            ),
+            (
+                "Club rules\nMembers must be 18 or older.",
+                "My son is 15. Can he join?",
+                "No",
+            ),
+            (
+                "The Curlews\nThe Curlews are a Welsh band.\n\n"
+                "Red Mill\nRed Mill was a Danish trio.",
+                "Are the Curlews and Red Mill from the same country?",
+                "No",
+            ),
+            ("Lease\nRent is due on the first of the month.", "Is parking included?", "Unknown"),
+            (
+                "Mossctl\nOnly one copy can run at a time, so wait for the first to end.",
+                "can i start two of them together",
+                "No",
+            ),
+            (
+                "Results\nOur figures agree closely with those of the first trial.",
+                "Did they manage to repeat the trial's result?",
+                "Yes",
+            ),
+        )
     ),
 )
 
@@ -351,8 +425,8 @@ IN_LANGUAGE = "\n(Reply in {language}.)"
 NO_PASSAGE = "No passage has the words of this question."
 MORE_PASSAGES = "Here are more passages. Answer from them, or look further with the tools.\n\n"
 TRY_AGAIN = (
-    "That answer is refused: {problem}. Give only what a passage states, with its number in "
-    f"brackets, or look further, or reply {NOT_FOUND}."
+    "That answer is refused: {problem}. Say it again briefly, with only what a passage states, "
+    "or look further with the tools."
 )
 NOT_IN_PASSAGES = "\n(Copy the words of a passage exactly, and add nothing to them.)"
 BE_BRIEF = "\n(Reply in five words at most.)"

@@ -36,9 +36,10 @@ def explore(case: Case, question: Question) -> Outcome:
         present(case, question.query, batch, tools.show(g.passage for g in batch))
         for batch in batches(case, gathered)
     )
-    opening = prompts.framed(asked, f"{tools.overview()}\n\n{next(shown) or prompts.NO_PASSAGE}")
+    passages = f"{tools.overview()}\n\n{next(shown) or prompts.NO_PASSAGE}"
+    opening, reminder = prompts.framed(asked, passages, "open"), prompts.reminder(asked, "open")
     conversation = Conversation(
-        prompts.EXPLORE, opening, Manner(_TEMPERATURE), tools.schemas(), prompts.reminder(asked)
+        prompts.EXPLORE, opening, Manner(_TEMPERATURE), tools.schemas(), reminder
     )
     best: Outcome = None
     for _ in range(_TRIES):

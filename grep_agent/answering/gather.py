@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 from grep_agent.answering.case import Case
 from grep_agent.answering.companion import companion_of
+from grep_agent.answering.extent import in_whole_paragraphs, with_whole_table
 from grep_agent.answering.finder import Lead, table_of
-from grep_agent.evidence.passage import Passage, cited
+from grep_agent.evidence.passage import Passage
 from grep_agent.evidence.subject import is_set_in
 from grep_agent.question.record import Question
 from grep_agent.records import Step
 from grep_agent.untrusted import for_prompt
 from grep_agent.wording import counted
-from library.inner import Book, Table
-
-_WHOLE_TABLE_CHARS = 1200
+from library.inner import Table
 
 
 @dataclass(frozen=True)
@@ -43,16 +42,23 @@ def gather(case: Case, question: Question) -> list[Gathered]:
     companion = companion_of(case.finder, question.query, [lead.hit for lead in leads])
     if companion:  # the two are as relevant as they are together
         leads = [leads[0], Lead(companion, leads[0].relevance), *leads[1:]]
+    has_room = question.form == "list" or _stands_out(case, leads)
     gathered: dict[Passage, Gathered] = {}
     for lead in leads:
         book = case.finder.book(lead.hit.work)
         table = table_of(book, lead.hit)
-        passage = (table and _whole(book, table)) or Passage.of_hit(lead.hit)
+        if table:
+            wider = with_whole_table(book, lead.hit, table)
+        else:
+            wider = in_whole_paragraphs(book, lead.hit) if has_room and not gathered else None
+        if not (passage := (wider or Passage.of_hit(lead.hit)).without(gathered)):
+            continue
+        if wider and not passage.grid:  # its table has been gathered, and only its prose is left
+            table = None
         is_due = lead.hit in (best, companion, *first_by_words)
         is_led_to = lead.hit == companion and lead.hit.work != best.work
         leader = next(iter(gathered)) if is_led_to else None
-        found = Gathered(passage, len(gathered), lead.relevance, table, is_due, leader)
-        gathered.setdefault(passage, found)
+        gathered[passage] = Gathered(passage, len(gathered), lead.relevance, table, is_due, leader)
     return list(gathered.values())
 
 
@@ -101,15 +107,8 @@ def _leads(case: Case, question: Question) -> list[Lead]:
     return [*leads[:last], *map(Lead, typed), *leads[last:]]
 
 
-def _whole(book: Book, table: Table) -> Passage | None:
-    if len(table.rows) > _WHOLE_TABLE_CHARS // 10:
-        return None
-    lines = [" | ".join(row) for row in (table.headers, *table.rows) if any(row)]
-    before = table.indexes[0] - 1
-    has_caption = before >= 0 and book.kind(before) == "text" and len(book.text(before)) < 200
-    captions = [before] if has_caption and book.section(before) == book.section(before + 1) else []
-    grid = "\n".join([*map(book.text, captions), *lines])
-    if len(grid) > _WHOLE_TABLE_CHARS:
-        return None
-    hits = [book.hit(index, book.text(index)) for index in (*captions, *table.indexes)]
-    return Passage(tuple(map(cited, hits)), hits[0].chapter_title, grid=grid)
+def _stands_out(case: Case, leads: Sequence[Lead]) -> bool:
+    """Whether the reranker leaves the best passage no rival in the first batch."""
+    best, *others = (lead.relevance for lead in leads)
+    rival = max((each for each in others if each is not None), default=-math.inf)
+    return best is not None and best - rival > case.profile.batches[0].margin

@@ -3,6 +3,7 @@
 Each batch has a fresh conversation, since a small model repeats its mistakes.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -63,7 +64,7 @@ def read(
 
     reply = replace(reply, text=reply.text.removeprefix("= "))
     if question.form not in _REPLY_TOKENS and (reply.cut_off or is_long(reply.text)):
-        reply = again(prompts.BE_BRIEF)
+        reply = _up_to_first_citation(reply) or again(prompts.BE_BRIEF)
     shown = dict(enumerate(passages, 1))
     grounded = verifier.ground(reply, shown)
     if isinstance(grounded, Refusal):
@@ -76,7 +77,21 @@ def read(
     return verifier.weigh(grounded, reply)
 
 
+def _up_to_first_citation(reply: Reply) -> Reply | None:
+    """A model often gives a brief answer and its passage, and only then runs on."""
+    opening = re.match(r".+?\[\d+\](?=[.。])", reply.text)
+    if not opening or is_long(opening[0]):
+        return None
+    return replace(reply, text=opening[0], cut_off=False)
+
+
 def ask_of(case: Case, question: Question, passages: Sequence[Passage], warning: str = "") -> Reply:
     shown = numbered(passages) or prompts.NO_PASSAGE
-    task = prompts.framed(for_prompt(question.text), shown, question.form) + warning
-    return case.inquiry.do_task(prompts.READ, task, _REPLY_TOKENS.get(question.form, _BRIEF_TOKENS))
+    asked = for_prompt(question.text)
+    if question.form == "yes-no":
+        task, text = prompts.DECIDE, prompts.framed(asked, shown)
+    else:
+        task, text = prompts.READ, prompts.framed(asked, shown, question.form)
+    return case.inquiry.do_task(
+        task, text + warning, _REPLY_TOKENS.get(question.form, _BRIEF_TOKENS)
+    )

@@ -15,7 +15,7 @@ from grep_agent.records import Claim, Step
 
 def in_steps(case: Case, question: Question) -> Outcome:
     """A plan may be mistaken, so if it leads to no sure answer the question is tried whole."""
-    outcome = _chained(case, question) if question.form == "then" else _side_by_side(case, question)
+    outcome = _planned(case, question)
     is_partial = question.form == "both" and isinstance(outcome, Candidate)
     if case.is_sure(outcome) or is_partial or case.inquiry.is_nearly_spent():
         return outcome
@@ -23,26 +23,16 @@ def in_steps(case: Case, question: Question) -> Outcome:
     return best_of(outcome, look_up(case, whole))
 
 
-def _chained(case: Case, question: Question) -> Outcome:
-    first = _step(case, question, question.parts[0])
-    if not isinstance(first, Candidate):
-        return first
-    second = _step(case, question, question.parts[1].replace(EARLIER_ANSWER, first.claim.answer))
-    return (
-        _joined(second.claim.answer, [first, second]) if isinstance(second, Candidate) else second
-    )
-
-
-def _side_by_side(case: Case, question: Question) -> Outcome:
-    outcomes = {part: _step(case, question, part) for part in question.parts}
-    found = [each for each in outcomes.values() if isinstance(each, Candidate)]
-    missing = [part for part, each in outcomes.items() if not isinstance(each, Candidate)]
-    if not found or (missing and question.form == "compare"):
+def _planned(case: Case, question: Question) -> Outcome:
+    found, missing = _walk(case, question)
+    if not found or (missing and question.form != "both"):
         return None
-    both = _joined("; ".join(each.claim.answer for each in found), found)
-    if missing:  # half an answer is worth showing, but never as the answer
-        return replace(both, confidence=0.0).noting(f"Not found: {' '.join(missing)}")
+    if question.form == "then":
+        return _joined(found[-1].claim.answer, found)
     if question.form == "both":
+        both = _joined("; ".join(each.claim.answer for each in found), found)
+        if missing:  # half an answer is worth showing, but never as the answer
+            return replace(both, confidence=0.0).noting(f"Not found: {' '.join(missing)}")
         return both
     quotes = [Passage(each.claim.citations) for each in found]
     verdict = read(case, question, quotes, Verifier(case, question))
@@ -50,6 +40,21 @@ def _side_by_side(case: Case, question: Question) -> Outcome:
         return verdict
     concluded = replace(verdict, claim=Claim(verdict.claim.answer, ()), confidence=1.0)
     return _joined(verdict.claim.answer, [*found, concluded])
+
+
+def _walk(case: Case, question: Question) -> tuple[list[Candidate], list[str]]:
+    """The answers that were found, and the steps that have none."""
+    found: list[Candidate] = []
+    missing: list[str] = []
+    for part in question.parts:
+        if missing and (question.form != "both" or EARLIER_ANSWER in part):
+            break
+        text = part.replace(EARLIER_ANSWER, found[-1].claim.answer) if found else part
+        if isinstance(outcome := _step(case, question, text), Candidate):
+            found.append(outcome)
+        else:
+            missing.append(text)
+    return found, missing
 
 
 def _step(case: Case, question: Question, text: str) -> Outcome:

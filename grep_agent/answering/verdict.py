@@ -32,7 +32,7 @@ def decide(
     claim = grounded.claim
     task = for_prompt(grounded.quoted) + prompts.reminder(for_prompt(question.text))
     judged = case.inquiry.do_task(prompts.VERDICT, task, _VERDICT_TOKENS)
-    if (verdict := verdict_of(judged.text)) is None:
+    if (verdict := signals.leaning(judged)) is None:
         return None
     spoken = language(question.language) if language(question.language).yes else language("en")
     reason = claim.answer
@@ -42,4 +42,4 @@ def decide(
         reason = next((citation.quote for citation in claim.citations), "")
     answer = f"{spoken.yes if verdict else spoken.no}. {reason[:1].upper()}{reason[1:]}".strip()
     decided = replace(grounded, claim=replace(claim, answer=answer))
-    return verifier.weigh(decided, reply, look=signals.of_verdict(judged))
+    return verifier.weigh(decided, reply, look=signals.of_verdict(judged, verdict))

@@ -69,9 +69,10 @@ class Grounder:
         shown = list(self.shown.values())
         cited = [self.shown[number] for number in part.ids if number in self.shown]
         facts = "\n".join(self.facts)
+        stated = _without_places(part.text, shown)
 
         def fault(passages: Sequence[Passage], more: str = "") -> str | None:
-            return self.checker.fault(part.text, f"{_text_of(passages)}\n{more}")
+            return self.checker.fault(stated, f"{_text_of(passages)}\n{more}")
 
         def fit(passages: Sequence[Passage]) -> tuple[float, float, bool, float]:
             text = "\n".join(passage.text for passage in passages)
@@ -98,6 +99,14 @@ class Grounder:
         if (is_told and not fault(cited, facts)) or (cited and is_free and not fault(cited)):
             return cited
         return Refusal(fault(cited or shown) or "no one passage states it")
+
+
+def _without_places(text: str, passages: Sequence[Passage]) -> str:
+    """To name the file or the page that a passage came from states nothing new."""
+    for start in (passage.start for passage in passages if not passage.is_result):
+        places = [rf"{re.escape(start.file)}(?::{start.line})?", rf"[Pp]age {start.page}"]
+        text = re.sub(rf"(?<![\w/])(?:{'|'.join(places)})(?!\w)", "it", text)
+    return text
 
 
 def _text_of(passages: Sequence[Passage]) -> str:

@@ -1,12 +1,13 @@
 """The passages that the model has been shown, under their short ids."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from grep_agent.records import Citation
 from library import Hit, Paragraph
+from library.inner import Book
 
 _HEADINGS = 2
 _LABEL_CHARS = 70
@@ -33,6 +34,12 @@ class Passage:
         pieces = (replace(cited(hit), paragraph=number, quote=line) for number, line in lines)
         return cls(tuple(pieces), hit.chapter_title)
 
+    @classmethod
+    def of_texts(cls, book: Book, texts: Iterable[tuple[int, str]], grid: str = "") -> "Passage":
+        """From the paragraphs at these indexes, each whole or in part."""
+        hits = [book.hit(index, text) for index, text in texts]
+        return cls(tuple(map(cited, hits)), hits[0].chapter_title, grid=grid)
+
     @property
     def start(self) -> Citation:
         return self.pieces[0]
@@ -55,6 +62,21 @@ class Passage:
         """With its title and headings, whose words count as the passage's."""
         names = dict.fromkeys([self.label, self.start.title, self.heading, *self.start.section])
         return "\n".join([*names, self.text])
+
+    def without(self, others: Iterable["Passage"]) -> "Passage | None":
+        """What is new in it, if anything is."""
+        known = [piece for other in others for piece in other.pieces]
+        new = tuple(piece for piece in self.pieces if not any(_has(k, piece) for k in known))
+        if len(new) == len(self.pieces):
+            return self
+        return Passage(new, self.heading) if new else None
+
+
+def _has(whole: Citation, part: Citation) -> bool:
+    is_same = all(
+        getattr(whole, at) == getattr(part, at) for at in ("work", "chapter", "paragraph")
+    )
+    return is_same and part.quote in whole.quote
 
 
 def location_of(located: Hit | Paragraph) -> dict[str, Any]:

@@ -21,6 +21,14 @@ _IDS = regex.compile(
 )
 _BARE_WORDS = 4  # so short an answer is no sentence, and loses its full stop
 _HELD = "\ue000"  # stands for a citation while the reply is cut into parts
+# As the tools write it after a passage's title: `| terms.md:11, page 3, ch. 2 §1-2, table 1`.
+_PLACE = re.compile(
+    r"(?:\s*\|[^|\n]+?|:\d+)?(?:,? page \d+)?,? ch\. \d+,? §\d+(?:-\d+)?"
+    r"(?:, table \d+(?: \(\d+ of [\d,]+ rows\))?)?"
+)
+_SOURCES = re.compile(
+    r"(?:\n|(?<=\.) )\W*(?:reference|source|citation)(?:s|\(s\))?:.*", re.I | re.S
+)
 _MARKER = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _FILLER = regex.compile(rf"(?:{_CODE})(*SKIP)(*FAIL)|^\W*answer\W*:\s*|\*\*", regex.I | regex.S)
 _DECLINE = re.compile(
@@ -60,6 +68,7 @@ def parse(reply: str, shown: str = "", *, is_cut_off: bool = False) -> Draft:
         return _HELD
 
     text = _IDS.sub(hold, _FILLER.sub("", from_prompt(_unwrapped(reply)).replace(_HELD, "")))
+    text = _SOURCES.sub(lambda tail: _HELD * tail[0].count(_HELD) or tail[0], _PLACE.sub("", text))
     text = re.sub(rf"{_HELD}(?:,| and| et|, and)(?={_HELD})", _HELD, text)
     text = re.sub(rf"([.!?。])({_HELD}+)", r"\2\1", text)  # an id may follow its full stop
     if is_cut_off:

@@ -17,6 +17,7 @@ from library.inner import WORD, Book, fold, words
 _BRIEF_WORDS = 25
 _RESTATED_WORDS = 4
 _LOGIT_SCALE = 4
+_LEAST_LEAN = 0.25
 _LEAST_SHARE = 1e-4  # for a token that is not among the likeliest
 
 
@@ -39,22 +40,28 @@ def of_look(reply: Reply) -> dict[str, float]:
         return {}
     if not reply.odds:
         return {"denied": not verdict}
-    yes, no = (
-        max(sum(share for token, share in reply.odds if verdict_of(token) is side), _LEAST_SHARE)
-        for side in (True, False)
-    )
+    yes, no = (_share_of(side, reply) for side in (True, False))
     return {"denied": not verdict, "look_odds": math.log(yes / no) / _LOGIT_SCALE}
 
 
-def of_verdict(reply: Reply) -> dict[str, float]:
+def leaning(reply: Reply) -> bool | None:
+    """The model's yes or no. If it says that it cannot tell, the one that it clearly leans to."""
+    if (said := verdict_of(reply.text)) is not None:
+        return said
+    yes, no = (_share_of(side, reply) for side in (True, False))
+    return yes > no if abs(yes - no) >= _LEAST_LEAN else None
+
+
+def of_verdict(reply: Reply, verdict: bool) -> dict[str, float]:
     """How firmly the model chose its yes or no, over all else that it might have said."""
     if not reply.odds:
         return {}
-    chosen = verdict_of(reply.text)
-    own = sum(share for token, share in reply.odds if verdict_of(token) is chosen)
-    return {
-        "look_odds": math.log(max(own, _LEAST_SHARE) / max(1 - own, _LEAST_SHARE)) / _LOGIT_SCALE
-    }
+    own = _share_of(verdict, reply)
+    return {"look_odds": math.log(own / max(1 - own, _LEAST_SHARE)) / _LOGIT_SCALE}
+
+
+def _share_of(side: bool, reply: Reply) -> float:
+    return max(sum(share for token, share in reply.odds if verdict_of(token) is side), _LEAST_SHARE)
 
 
 def of_answer(

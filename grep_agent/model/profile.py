@@ -29,7 +29,7 @@ class Profile:
 
 # A small model's reading is spoilt by the tools' mere presence, and by each stray passage.
 LED = Profile("led", has_tools=False, batches=(Batch(3, 3, 2600), Batch(3, 6, 2600)))
-FREE = Profile("free", has_tools=True, batches=(Batch(5),) * 3)
+FREE = Profile("free", has_tools=True, batches=(Batch(5, 6), Batch(5)))
 PROFILES = {profile.name: profile for profile in (LED, FREE)}
 
 

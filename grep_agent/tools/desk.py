@@ -1,12 +1,12 @@
 """What the tools of one question share: the works in reach, the room, and all that was shown."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from grep_agent.evidence.passage import Evidence, Passage, cited
+from grep_agent.evidence.passage import Evidence, Passage
 from grep_agent.tools.schema import CallError
 from grep_agent.untrusted import for_prompt
 from library import LocationError, Shelf
@@ -47,11 +47,6 @@ class Desk:
     def select(self, work: str = "") -> list[str]:
         """The ids of one work, of a subfolder's works, or of all that are in reach."""
         return [book.id for book in self.catalog.select([self._as_named(work)] if work else [])]
-
-    def passage(self, book: Book, texts: Iterable[tuple[int, str]], grid: str = "") -> Passage:
-        """From the paragraphs at these indexes, each whole or in part."""
-        hits = [book.hit(index, text) for index, text in texts]
-        return Passage(tuple(map(cited, hits)), hits[0].chapter_title, grid=grid)
 
     def show(self, passages: Iterable[Passage]) -> str:
         shown = []
@@ -99,16 +94,21 @@ class Desk:
         start, end = (book.indexes(each.chapter)[each.paragraph - 1] for each in (first, last))
         span = f"{first.paragraph}-{last.paragraph}" if end > start else first.paragraph
         places = [place_in_file(book, start), f"ch. {first.chapter} §{span}"]
-        if any(book.kind(index) == "row" for index in range(start, end + 1)):
-            numbered = enumerate(self.tables(book), 1)
-            places += (
-                f"table {n}" for n, t in numbered if t.indexes[0] <= end and t.indexes[-1] >= start
-            )
+        places += self._tables_in(book, range(start, end + 1))
         about = [name for name in passage.label.split(" › ") if _says_more(name, book.file)]
         label = " ".join(" | ".join(filter(None, [" › ".join(about), ", ".join(places)])).split())
         before = "" if book.text(start).strip().startswith(first.quote.strip()) else "… "
         after = "" if book.text(end).strip().endswith(last.quote.strip()) else " …"
         return for_prompt(f"{label}\n{before}{passage.text}{after}")
+
+    def _tables_in(self, book: Book, indexes: range) -> Iterator[str]:
+        """A model that is not told of a table's other rows counts those that it sees."""
+        rows = {index for index in indexes if book.kind(index) == "row"}
+        for number, table in enumerate(self.tables(book) if rows else (), 1):
+            shown, total = len(rows.intersection(table.indexes)), len(table.indexes)
+            if shown:
+                part = f" ({shown} of {total:,} rows)"
+                yield f"table {number}{part if shown < total else ''}"
 
     def _as_named(self, work: str) -> str:
         """A model may copy a name with the title or the line that was shown after it."""

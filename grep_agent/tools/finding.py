@@ -142,7 +142,7 @@ def _passage(desk: Desk, hit: Hit, context: int, *, is_exact: bool = False) -> P
             texts[first] = whole[:_SNIPPET_CHARS].rpartition(" ")[0] or whole[:_SNIPPET_CHARS]
     if context:
         texts = _widened(book, texts, chapter, context, desk.room_chars)
-    return desk.passage(book, sorted(texts.items()))
+    return Passage.of_texts(book, sorted(texts.items()))
 
 
 def _widened(

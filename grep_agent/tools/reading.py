@@ -62,7 +62,7 @@ def read_range(
         reading = library.read(
             desk.shelf, book.id, chapter, start, count=1, offset=offset, max_chars=desk.room_chars
         )
-        passages = [desk.passage(book, [(wanted.start, reading.paragraphs[0].text)])]
+        passages = [Passage.of_texts(book, [(wanted.start, reading.paragraphs[0].text)])]
         offset = reading.next.offset if reading.next else 0
     else:
         # A paragraph that is too long for any result is read by itself, in parts.
@@ -111,7 +111,7 @@ def _runs(desk: Desk, book: Book, wanted: Iterable[int]) -> Iterator[Passage]:
 
 def _passage(desk: Desk, book: Book, run: dict[int, str], head: list[str]) -> Passage:
     grid = "\n".join([*head, *run.values()]) if head else ""
-    return desk.passage(book, ((index, book.text(index)) for index in run), grid)
+    return Passage.of_texts(book, ((index, book.text(index)) for index in run), grid)
 
 
 def _sections(book: Book, heading: str, chapter: int) -> list[range]:

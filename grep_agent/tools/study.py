@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import library
+from grep_agent.evidence.passage import Passage
 from grep_agent.tools import finding, listing, reading
 from grep_agent.tools.desk import Desk, Result
 from grep_agent.tools.listing import Work
@@ -31,7 +32,7 @@ def grep(
     summary = f"{counted(found.total, 'hit')} in {counted(len(found.counts), 'work')}"
     head = desk.tell(summary, [f"{count.title}: {count.paragraphs}" for count in found.counts[:40]])
     passages = (
-        desk.passage(book, [(book.indexes(hit.chapter)[hit.paragraph - 1], hit.snippet)])
+        Passage.of_texts(book, [(book.indexes(hit.chapter)[hit.paragraph - 1], hit.snippet)])
         for hit in found.hits
         for book in [desk.find(hit.work)]
     )

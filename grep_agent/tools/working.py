@@ -58,7 +58,7 @@ def query_table(
     query = " ".join(sql.split())
     text = "\n".join([f"{source}: {query}", " | ".join(found.columns), *rows, *notes])
     used = [chosen.indexes[row] for row in found.used[:_ROWS_CITED]]
-    cited = desk.passage(book, ((at, book.text(at)) for at in used)).pieces if used else ()
+    cited = Passage.of_texts(book, ((at, book.text(at)) for at in used)).pieces if used else ()
     summary = shortened(rows[0], _SUMMARY_CHARS) if len(rows) == 1 else counted(len(rows), "row")
     return Result(summary, _worked_out(desk, "query_table", text, cited, query))
 

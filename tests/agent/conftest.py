@@ -8,6 +8,7 @@ TASKS = {
     "plan": prompts.PLAN,
     "rewording": prompts.REWORD,
     "read": prompts.READ,
+    "decide": prompts.DECIDE,
     "query": prompts.QUERY,
     "look": prompts.SECOND_LOOK,
     "verdict": prompts.VERDICT,
@@ -18,6 +19,7 @@ USUAL = {
     "plan": "fact",
     "rewording": "none",
     "read": "NOT FOUND",
+    "decide": "NOT FOUND",
     "query": "NOT FOUND",
     "look": "Yes",
 }

@@ -72,6 +72,20 @@ def test_what_a_passage_states_is_the_answer(asking, question, reply, expected, 
     assert quoted in answer.citations[0].quote
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Captain Whitlock [1] ch. 1 §1-2",
+        "Captain Whitlock.\nReference: [1] voyage | voyage.txt:3, ch. 1 §1",
+        "Captain Whitlock commanded the frigate (voyage.txt:3) [1].",
+    ],
+)
+def test_to_say_where_a_passage_stands_is_no_invention(asking, reply):
+    answer = asking(reply)
+    assert answer.answer.startswith("Captain Whitlock")
+    assert "§" not in answer.answer
+
+
 def test_a_refused_answer_gets_another_try(asking, server):
     assert asking("Farragut [1]", "Whitlock [1]").answer == "Whitlock"
     assert "no passage has Farragut" in server.prompt(1)

@@ -39,6 +39,12 @@ def test_a_copied_passage_is_asked_for_again_in_brief(leading):
     assert "five words" in leading.given["read"][1]
 
 
+def test_a_brief_answer_is_kept_when_the_model_runs_on_after_its_citation(leading):
+    run_on = " The frigate left Brest in May. Captain Whitlock commanded the frigate." * 3
+    assert leading(read=f"Whitlock [1].{run_on}").answer == "Whitlock"
+    assert len(leading.given["read"]) == 1
+
+
 @pytest.mark.parametrize(
     "plan",
     ["", "poem", "open", "then: Who is Nemo? | Where was # born?", "both: Who?", "inventory: x"],
@@ -67,8 +73,32 @@ def test_a_foreign_question_is_translated_for_the_search(leading, texts):
 )
 def test_yes_or_no_comes_with_the_words_that_decide_it(leading, verdict, expected):
     read = "The cook was called Tapin [1]."
-    answer = leading("Was the cook called Tapin?", plan="yes-no", read=read, verdict=verdict)
+    answer = leading("Was the cook called Tapin?", plan="yes-no", decide=read, verdict=verdict)
     assert answer.answer == expected
+
+
+@pytest.mark.parametrize(("no", "expected"), [(0.35, "No."), (0.2, None)])
+def test_a_verdict_of_unknown_counts_if_it_clearly_leans_one_way(leading, with_odds, no, expected):
+    answer = leading(
+        "Was the cook called Whitlock?",
+        plan="yes-no",
+        decide="The cook was called Tapin [1].",
+        verdict=with_odds("Unknown", Unknown=0.6, No=no, Yes=0.05),
+        min_confidence=0,
+    )
+    assert (answer.answer and answer.answer.split()[0]) == expected
+
+
+@pytest.mark.parametrize(("yes", "task"), [(0.3, "decide"), (0.1, "read")])
+def test_a_plan_that_wavers_towards_yes_or_no_is_taken_for_it(leading, with_odds, yes, task):
+    leading("Was the cook called Tapin?", plan=with_odds("fact", fact=0.6, yes=yes))
+    assert [name for name in ("decide", "read") if leading.given[name]] == [task]
+
+
+@pytest.mark.parametrize(("share", "is_asked_for"), [(0.9, True), (0.6, False)])
+def test_a_formula_is_asked_for_only_if_the_plan_is_firm(leading, with_odds, share, is_asked_for):
+    leading(plan=with_odds("formula", formula=share))
+    assert ("a formula" in leading.given["read"][0]) == is_asked_for
 
 
 def test_a_list_keeps_its_items_and_their_order(leading, texts):
@@ -111,6 +141,16 @@ def test_one_fact_leads_to_another_and_both_are_cited(leading, texts):
     assert answer.answer == "Dover"
     assert {citation.file for citation in answer.citations} == {"voyage.txt", "lives.txt"}
     assert "Where was Whitlock born?" in [step.summary for step in answer.steps]
+
+
+def test_the_second_half_of_a_double_question_may_use_the_first_answer(leading, texts):
+    (texts / "lives.txt").write_text("Whitlock was born in Dover.")
+    answer = leading(
+        "Who commanded the frigate, and where was he born?",
+        plan="both: Who commanded the frigate? | Where was # born?",
+        read=by_word(commanded="Whitlock [1]", Whitlock="Dover [1]"),
+    )
+    assert answer.answer == "Whitlock; Dover"
 
 
 @pytest.mark.parametrize(
@@ -199,6 +239,22 @@ def test_a_small_table_is_read_whole_and_as_a_grid(leading, texts):
     assert "Rank | Wage\nMate | 40\nBoy | 9" in leading.given["read"][0]
 
 
+def test_the_prose_beside_a_small_table_is_read_with_it(leading, texts):
+    prose = ["The boy's wage goes to his mother.", "Wages stand below."]
+    table = "| Rank | Wage |\n|-|-|\n| Mate | 40 |\n| Boy | 9 |"
+    (texts / "pay.md").write_text("\n\n".join(["# Pay", *prose, table]))
+    answer = leading("Who gets the boy's wage?", read="his mother [1]")
+    assert answer.answer == "his mother"
+    assert leading.given["read"][0].count("Mate | 40") == 1
+
+
+def test_a_list_is_read_to_the_end_of_its_paragraph(leading, texts):
+    items = " ".join(f"Next comes bundle number {n}, tied up with tarred twine." for n in range(16))
+    (texts / "kit.txt").write_text(f"A sailor carries these things. {items} Last is a lamp.")
+    leading("What things does a sailor carry?", plan="list")
+    assert "Last is a lamp." in leading.given["read"][0]
+
+
 def test_the_largest_number_comes_with_its_row(leading, texts):
     (texts / "ports.csv").write_text(PORTS)
     answer = leading("Which port has most ships?", plan="count", query="SELECT MAX(Ships) FROM t")
@@ -214,7 +270,7 @@ def test_a_few_rows_do_not_overrule_a_query(leading, texts):
 
 def test_a_verdict_that_echoes_the_question_gets_the_quotation_as_its_reason(leading):
     question = "Was the cook called Tapin?"
-    answer = leading(question, plan="yes-no", read=f"{question} [1]", verdict="Yes")
+    answer = leading(question, plan="yes-no", decide=f"{question} [1]", verdict="Yes")
     assert answer.answer.startswith("Yes. The cook was called Tapin.")
 
 

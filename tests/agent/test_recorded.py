@@ -51,7 +51,7 @@ RECORDED = [
     ),
     (
         "can I keep leave that I didn't use for next year?",
-        {"plan": "yes-no", "read": f"{CARRIED} [1].", "verdict": "Yes"},
+        {"plan": "yes-no", "decide": f"{CARRIED} [1].", "verdict": "Yes"},
         f"Yes. {CARRIED}.",
         ("work/staff-handbook.md", 7),
     ),

@@ -138,7 +138,7 @@ def test_a_table_is_described_chosen_and_queried(use):
     assert "units_sold (number)" in use("query_table", work="sales")
     assert use("query_table", work="sales", sql="SELECT SUM(units_sold) FROM t").endswith("451500")
     assert "2. Reception (1 row): Printer, Floor" in use("query_table", work="offices")
-    assert "table 1\nRoom: Finch" in use("grep", pattern="finch")
+    assert "table 1 (1 of 2 rows)\nRoom: Finch" in use("grep", pattern="finch")
     largest = "SELECT room FROM t ORDER BY seats DESC LIMIT 1"
     assert use("query_table", work="offices", table=1, sql=largest).endswith("\nFinch")
     assert "of 300 rows fit" in use("query_table", SMALL, work="sales", sql="SELECT * FROM t")

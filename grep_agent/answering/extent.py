@@ -1,0 +1,41 @@
+"""How much of the text around a hit is read."""
+
+from grep_agent.answering.finder import indexes_of
+from grep_agent.evidence.passage import Passage
+from library import Hit
+from library.inner import Book, Table
+
+_MOST_CHARS = 1200
+_CAPTION_CHARS = 200
+
+
+def with_whole_table(book: Book, hit: Hit, table: Table) -> Passage | None:
+    """A small table, under its caption and any prose that the hit has beside it."""
+    if len(table.rows) > _MOST_CHARS // 10:
+        return None
+    first, last = table.indexes[0], table.indexes[-1]
+    lines = hit.snippet.split("\n")
+    texts = dict(zip(indexes_of(book, hit, len(lines)), lines, strict=True))
+    prose = {index: text for index, text in texts.items() if book.kind(index) != "row"}
+    caption = {first - 1: book.text(first - 1)} if _is_caption(book, first - 1) else {}
+    rows = [" | ".join(row) for row in (table.headers, *table.rows) if any(row)]
+    if len("\n".join([*caption.values(), *rows])) > _MOST_CHARS:
+        return None
+    above = {index: text for index, text in prose.items() if index < first} | caption
+    below = {index: text for index, text in prose.items() if index > last}
+    grid = "\n".join([*above.values(), *rows, *below.values()])
+    pieces = above | {index: book.text(index) for index in table.indexes} | below
+    return Passage.of_texts(book, pieces.items(), grid)
+
+
+def in_whole_paragraphs(book: Book, hit: Hit) -> Passage | None:
+    """The search cuts a paragraph where the question's words end, which may be in mid-answer."""
+    indexes = indexes_of(book, hit, hit.snippet.count("\n") + 1)
+    texts = [(index, book.text(index)) for index in indexes]
+    is_short = sum(len(text) for _, text in texts) <= _MOST_CHARS
+    return Passage.of_texts(book, texts) if is_short else None
+
+
+def _is_caption(book: Book, index: int) -> bool:
+    is_short = index >= 0 and book.kind(index) == "text" and len(book.text(index)) < _CAPTION_CHARS
+    return is_short and book.section(index) == book.section(index + 1)
