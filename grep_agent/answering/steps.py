@@ -7,6 +7,7 @@ from grep_agent.answering.case import Candidate, Case, Outcome, best_of
 from grep_agent.answering.led import look_up, read
 from grep_agent.answering.verify import Verifier
 from grep_agent.evidence.passage import Passage
+from grep_agent.question.followup import rewritten
 from grep_agent.question.plan import EARLIER_ANSWER
 from grep_agent.question.record import Question
 from grep_agent.question.understand import in_texts_language
@@ -46,10 +47,15 @@ def _walk(case: Case, question: Question) -> tuple[list[Candidate], list[str]]:
     """The answers that were found, and the steps that have none."""
     found: list[Candidate] = []
     missing: list[str] = []
+    text = ""
     for part in question.parts:
         if missing and (question.form != "both" or EARLIER_ANSWER in part):
             break
-        text = part.replace(EARLIER_ANSWER, found[-1].claim.answer) if found else part
+        said = found[-1].claim.answer if found else ""
+        if said and not missing and question.form == "both" and EARLIER_ANSWER not in part:
+            text = rewritten(case.inquiry, part, text, said) or part  # it may say "he" or "there"
+        else:
+            text = part.replace(EARLIER_ANSWER, said) if said else part
         if isinstance(outcome := _step(case, question, text), Candidate):
             found.append(outcome)
         else:

@@ -19,7 +19,7 @@ def standing_alone(inquiry: Inquiry, text: str, earlier: Answer) -> str:
     asked = (step.summary for step in earlier.steps if step.name == "asking")
     before = next(asked, earlier.question)[-_CARRIED_CHARS:]
     said = (earlier.answer or "")[:_CARRIED_CHARS]
-    restored = _rewritten(inquiry, text, before, said)
+    restored = rewritten(inquiry, text, before, said)
     if not restored:
         # The earlier question whole would only get its answer again.
         context = ", ".join(names_in(f"{before} {said}")) or f"{before} {said}".strip()
@@ -29,7 +29,7 @@ def standing_alone(inquiry: Inquiry, text: str, earlier: Answer) -> str:
     return restored
 
 
-def _rewritten(inquiry: Inquiry, text: str, before: str, said: str) -> str | None:
+def rewritten(inquiry: Inquiry, text: str, before: str, said: str) -> str | None:
     """The model's rewriting, unless it brings in a name of its own or loses the question."""
     spoken = language(language_of(f"{before} {text}")).name
     task = for_prompt(prompts.follow_up(before, " ".join(said.split()) or "?", text, spoken))

@@ -22,6 +22,7 @@ USUAL = {
     "decide": "NOT FOUND",
     "query": "NOT FOUND",
     "look": "Yes",
+    "follow_up": "?",
 }
 
 

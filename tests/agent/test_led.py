@@ -154,6 +154,20 @@ def test_the_second_half_of_a_double_question_may_use_the_first_answer(leading, 
 
 
 @pytest.mark.parametrize(
+    ("rewriting", "step"),
+    [("Where was Whitlock born?",) * 2, ("Where was Nemo born?", "Where was he born?")],
+)
+def test_a_step_with_a_pronoun_gets_its_subject_from_the_step_before(leading, rewriting, step):
+    answer = leading(
+        "Who commanded the frigate, and where was he born?",
+        plan="both: Who commanded the frigate? | Where was he born?",
+        follow_up=rewriting,
+        read=by_word(commanded="Whitlock [1]", born="NOT FOUND"),
+    )
+    assert [each.summary for each in answer.steps if each.name == "step"][1:] == [step]
+
+
+@pytest.mark.parametrize(
     ("cook", "status"), [("Tapin [1]", "answered"), ("NOT FOUND", "not_found")]
 )
 def test_half_of_a_double_question_is_only_a_guess(leading, cook, status):
