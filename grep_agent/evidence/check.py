@@ -39,14 +39,15 @@ class Checker:
     def new_words(self, answer: str) -> list[str]:
         """The words that the answer adds to the question, less its function words."""
         common = function_words(f"{self.question} {answer}")
-        capitalised = {fold(word) for word in regex.findall(r"(?<=\w )\p{Lu}\w+|^\w+\W*$", answer)}
+        capitalised = {fold(word) for word in regex.findall(r"(?<=\w )\p{Lu}\w*|^\w+\W*$", answer)}
+        spelled = regex.findall(r"\w+", answer)
         return [
             word
             for word in dict.fromkeys(tokens(answer))
             if word not in self._asked
             and word.removesuffix("s") not in self._asked
             and (word not in common or word in capitalised or is_number(word))
-            and (len(word.encode()) > 2 or is_number(word) or word.upper() in answer.split())
+            and (len(word.encode()) > 2 or is_number(word) or word.upper() in spelled)
         ]
 
     def repeats_question(self, answer: str) -> bool:

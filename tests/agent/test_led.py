@@ -53,6 +53,12 @@ def test_a_plan_that_is_unreadable_or_strays_gives_way_to_a_lookup(leading, plan
     assert leading(plan=plan or "?", read="Whitlock [1]").answer == "Whitlock"
 
 
+@pytest.mark.parametrize("said", ["class A", "Class I frigate", "class A, the frigate"])
+def test_an_answer_that_adds_one_letter_to_the_question_is_no_echo(leading, texts, said):
+    (texts / "voyage.txt").write_text("The frigate is of class A, which was once class I.")
+    assert leading("What class is the frigate?", read=f"{said} [1]").answer == said
+
+
 def test_a_foreign_question_is_translated_for_the_search(leading, texts):
     (texts / "voyage.txt").unlink()
     (texts / "jardin.txt").write_text(
