@@ -42,11 +42,16 @@ def explore(case: Case, question: Question) -> Outcome:
         prompts.EXPLORE, opening, Manner(_TEMPERATURE), tools.schemas(), reminder
     )
     best: Outcome = None
+    refused = None
     for _ in range(_TRIES):
         reply = inquiry.converse(conversation, tools.run)
+        attempt = reply.text, inquiry.usage.tool_calls
+        if attempt == refused:  # it has neither read more nor changed a word
+            break
         outcome = verifier.verify(reply, tools.evidence.passages, tools.evidence.facts)
         best = best_of(best, outcome)
         if isinstance(outcome, Refusal):
+            refused = attempt
             nudge = prompts.TRY_AGAIN.format(problem=for_prompt(outcome.problem))
         elif (
             not case.is_sure(outcome)

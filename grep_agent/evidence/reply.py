@@ -23,11 +23,12 @@ _BARE_WORDS = 4  # so short an answer is no sentence, and loses its full stop
 _HELD = "\ue000"  # stands for a citation while the reply is cut into parts
 # As the tools write it after a passage's title: `| terms.md:11, page 3, ch. 2 §1-2, table 1`.
 _PLACE = re.compile(
+    r"\s*\((?:page \d+, )?ch\. \d+,? §\d+(?:-\d+)?\)|"
     r"(?:\s*\|[^|\n]+?|:\d+)?(?:,? page \d+)?,? ch\. \d+,? §\d+(?:-\d+)?"
     r"(?:, table \d+(?: \(\d+ of [\d,]+ rows\))?)?"
 )
 _SOURCES = re.compile(
-    r"(?:\n|(?<=\.) )\W*(?:reference|source|citation)(?:s|\(s\))?:.*", re.I | re.S
+    r"(?:\n|(?<=\.) )\W*(?:reference|source|citation|passage)(?:s|\(s\))?:.*", re.I | re.S
 )
 _MARKER = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _FILLER = regex.compile(rf"(?:{_CODE})(*SKIP)(*FAIL)|^\W*answer\W*:\s*|\*\*", regex.I | regex.S)
@@ -68,7 +69,7 @@ def parse(reply: str, shown: str = "", *, is_cut_off: bool = False) -> Draft:
         return _HELD
 
     text = _IDS.sub(hold, _FILLER.sub("", from_prompt(_unwrapped(reply)).replace(_HELD, "")))
-    text = _SOURCES.sub(lambda tail: _HELD * tail[0].count(_HELD) or tail[0], _PLACE.sub("", text))
+    text = _PLACE.sub("", _SOURCES.sub(_citations_alone, text))
     text = re.sub(rf"{_HELD}(?:,| and| et|, and)(?={_HELD})", _HELD, text)
     text = re.sub(rf"([.!?。])({_HELD}+)", r"\2\1", text)  # an id may follow its full stop
     if is_cut_off:
@@ -100,6 +101,12 @@ def declines(reply: str, shown: str = "") -> bool:
         return False  # as in "404 Not Found"
     is_said = prompts.NOT_FOUND in text and prompts.NOT_FOUND not in shown
     return is_said or bool(_DECLINE.search(fold(text)))
+
+
+def _citations_alone(tail: re.Match[str]) -> str:
+    """A tail that points to no passage may be a part of the answer."""
+    is_pointer = _HELD in tail[0] or _PLACE.search(tail[0])
+    return _HELD * tail[0].count(_HELD) if is_pointer else tail[0]
 
 
 def _pieces(text: str) -> list[str]:

@@ -108,7 +108,14 @@ def _ranked(
     passages = desk.fitting(_passage(desk, hit, context) for hit in hits[offset:][:limit])
     summary, end = note + counted(len(passages), "passage"), offset + len(passages)
     rest = f"For weaker ones: offset {end}." if end < len(hits) else ""
+    if note and _is_row(desk, hits[0]):  # a model would page through the table, row by row
+        rest = f"{rest} To compare or count a table's values, use query_table.".lstrip()
     return Result(summary, f"{summary}:\n\n{desk.show(passages)}\n\n{rest}".strip())
+
+
+def _is_row(desk: Desk, hit: Hit) -> bool:
+    book = desk.find(hit.work)
+    return book.kind(book.indexes(hit.chapter)[hit.paragraph - 1]) == "row"
 
 
 def _nothing(desk: Desk) -> Result:

@@ -78,12 +78,21 @@ def test_what_a_passage_states_is_the_answer(asking, question, reply, expected, 
         "Captain Whitlock [1] ch. 1 §1-2",
         "Captain Whitlock.\nReference: [1] voyage | voyage.txt:3, ch. 1 §1",
         "Captain Whitlock commanded the frigate (voyage.txt:3) [1].",
+        'Captain Whitlock commanded the frigate, says "voyage.txt" (ch. 1 §1) [1].',
+        "Captain Whitlock.\n\nPassage: voyage | voyage.txt:3, ch. 1 §1\nHe commanded it.",
     ],
 )
 def test_to_say_where_a_passage_stands_is_no_invention(asking, reply):
     answer = asking(reply)
     assert answer.answer.startswith("Captain Whitlock")
     assert "§" not in answer.answer
+    assert "Passage" not in answer.answer
+
+
+def test_a_model_that_repeats_a_refused_answer_is_not_asked_again(asking):
+    answer = asking("Farragut [1]", "Farragut [1]", "Whitlock [1]")
+    assert [step.name for step in answer.steps].count("refused") == 1
+    assert answer.answer is None
 
 
 def test_a_refused_answer_gets_another_try(asking, server):

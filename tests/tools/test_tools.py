@@ -137,6 +137,7 @@ def test_a_section_is_read_by_its_heading(use):
 def test_a_table_is_described_chosen_and_queried(use):
     assert "units_sold (number)" in use("query_table", work="sales")
     assert use("query_table", work="sales", sql="SELECT SUM(units_sold) FROM t").endswith("451500")
+    assert use("grep", pattern="units sold under 700", work="sales").endswith("use query_table.")
     assert "2. Reception (1 row): Printer, Floor" in use("query_table", work="offices")
     assert "table 1 (1 of 2 rows)\nRoom: Finch" in use("grep", pattern="finch")
     largest = "SELECT room FROM t ORDER BY seats DESC LIMIT 1"
