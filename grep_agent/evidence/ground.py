@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import PurePosixPath
 
 from grep_agent.evidence.check import Checker
 from grep_agent.evidence.cite import Citer
@@ -102,9 +103,11 @@ class Grounder:
 
 
 def _without_places(text: str, passages: Sequence[Passage]) -> str:
-    """To name the file or the page that a passage came from states nothing new."""
+    """To name the file, folder or page that a passage came from states nothing new."""
     for start in (passage.start for passage in passages if not passage.is_result):
         places = [rf"{re.escape(start.file)}(?::{start.line})?", rf"[Pp]age {start.page}"]
+        folders = map(str, PurePosixPath(start.file).parents)
+        places += [re.escape(folder) for folder in folders if "/" in folder]  # else a mere word
         text = re.sub(rf"(?<![\w/])(?:{'|'.join(places)})(?!\w)", "it", text)
     return text
 

@@ -16,9 +16,11 @@ _NUMBERS = r"(?P<ids>\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)"
 _IDS = regex.compile(
     rf"(?:{_CODE})(*SKIP)(*FAIL)|[ \t]*(?:"
     rf"(?:[\[⟦【]\s*(?:passages?|p|#)?|\(\s*passages?)\s*{_NUMBERS}(?:[:,][^\[\]()]*)?\s*[\]⟧)】]"
-    rf"|\b(?:(?:in|dans le) )?passages? {_NUMBERS}:?)",
+    rf"|\b(?:according to|based on) passages? {_NUMBERS},?|\bpassages? {_NUMBERS}:?)",
     regex.IGNORECASE | regex.DOTALL,
 )
+# In "from passage 2" or "passage 2 says", the sentence needs the noun.
+_PREPOSITION = re.compile(r"\b(?:(in|from|to|by|of|per|see)|le|du|au)$", re.IGNORECASE)
 _BARE_WORDS = 4  # so short an answer is no sentence, and loses its full stop
 _HELD = "\ue000"  # stands for a citation while the reply is cut into parts
 # As the tools write it after a passage's title: `| terms.md:11, page 3, ch. 2 §1-2, table 1`.
@@ -66,7 +68,7 @@ def parse(reply: str, shown: str = "", *, is_cut_off: bool = False) -> Draft:
         if indexed and match[0].startswith("[") and indexed[0] + match[0] in shown:
             return match[0]
         cited.append(tuple(map(int, re.findall(r"\d+", match["ids"]))))
-        return _HELD
+        return _noun_for(match) + _HELD
 
     text = _IDS.sub(hold, _FILLER.sub("", from_prompt(_unwrapped(reply)).replace(_HELD, "")))
     text = _PLACE.sub("", _SOURCES.sub(_citations_alone, text))
@@ -101,6 +103,19 @@ def declines(reply: str, shown: str = "") -> bool:
         return False  # as in "404 Not Found"
     is_said = prompts.NOT_FOUND in text and prompts.NOT_FOUND not in shown
     return is_said or bool(_DECLINE.search(fold(text)))
+
+
+def _noun_for(citation: regex.Match[str]) -> str:
+    """What stays of a citation that is a part of its sentence. A reader never sees its number."""
+    before, after = citation.string[: citation.start()], citation.string[citation.end() :]
+    noun = citation[0].split()[0].lower()
+    if not noun.startswith("passage"):
+        return ""
+    if preposition := _PREPOSITION.search(before):
+        return f" the {noun}" if preposition[1] else f" {noun}"
+    if not re.match(r" [a-z]", after) or citation[0].endswith(":"):
+        return ""
+    return f" the {noun}" if re.search(r"[\w,]$", before) else f" The {noun}"
 
 
 def _citations_alone(tail: re.Match[str]) -> str:

@@ -89,6 +89,27 @@ def test_to_say_where_a_passage_stands_is_no_invention(asking, reply):
     assert "Passage" not in answer.answer
 
 
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("According to Passage 1, it was Whitlock.", "it was Whitlock"),
+        ("It was Whitlock, by passage 1.", "It was Whitlock, by the passage."),
+        ("Passage 1 says it was Whitlock.", "The passage says it was Whitlock."),
+        ("It was Whitlock, as passage 1 says.", "It was Whitlock, as the passage says."),
+        ("Passage 1: Whitlock", "Whitlock"),
+    ],
+)
+def test_a_sentence_that_names_its_passage_stays_a_sentence(asking, reply, expected):
+    assert asking(reply).answer == expected
+
+
+def test_the_folder_of_a_passage_may_be_named(asking, texts):
+    (texts / "logs/navy").mkdir(parents=True)
+    (texts / "logs/navy/sloop.txt").write_text("Oakes commanded the sloop.")
+    reply = 'Oakes commanded the sloop, says "logs/navy" [1].'
+    assert asking(reply, question="Who commanded the sloop?").status == "answered"
+
+
 def test_a_model_that_repeats_a_refused_answer_is_not_asked_again(asking):
     answer = asking("Farragut [1]", "Farragut [1]", "Whitlock [1]")
     assert [step.name for step in answer.steps].count("refused") == 1
