@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from grep_agent.answering.finder import Finder, table_of
+from grep_agent.answering.legend import explained_by
 from grep_agent.evidence.subject import own_words
 from library import Hit, PatternError
 from library.inner import Book, rank
@@ -14,11 +15,13 @@ _QUALIFIER = regex.compile(r"\s*\([^()]*\)$")  # as in "Petrel (ship)"
 
 
 def companion_of(finder: Finder, query: str, hits: Sequence[Hit]) -> Hit | None:
-    """A table of the best hit's section, or else a passage of a work that it or the query names."""
+    """The table that the best hit is a legend of, or a table of its section, or else a passage of
+    a work that it or the query names.
+    """
     best = hits[0]
     book = finder.book(best.work)
-    if table_of(book, best):
-        return None
+    if own := table_of(book, best):
+        return explained_by(own, finder, hits)
     beside = (hit for hit in hits if (hit.work, hit.section) == (best.work, best.section))
     if table := next((hit for hit in beside if table_of(book, hit)), None):
         return table

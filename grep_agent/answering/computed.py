@@ -8,6 +8,7 @@ from grep_agent import prompts
 from grep_agent.answering.case import Case, Outcome, best_of
 from grep_agent.answering.finder import indexes_of
 from grep_agent.answering.gather import Gathered, batches
+from grep_agent.answering.legend import explains
 from grep_agent.answering.verify import Verifier
 from grep_agent.compute import ComputeError
 from grep_agent.compute.formula import evaluate, shown
@@ -21,7 +22,7 @@ from grep_agent.question.record import Question
 from grep_agent.records import Claim, Step
 from grep_agent.untrusted import for_prompt, from_prompt
 from grep_agent.wording import counted
-from library.inner import Table
+from library.inner import Table, fold
 
 _TERM = r"[\s($€£-]*\d[\d.,]*[\s)%]*"
 _FORMULA = re.compile(rf"(?:^|=)({_TERM}(?:[-+*/×÷]{_TERM})+)(?==|$)")
@@ -69,12 +70,13 @@ def from_table(
         return None
     large = [each for each in next(batches(case, gathered)) if not each.passage.grid]
     likely = gathered if question.form == "count" else large
+    tables = [each.table for each in gathered if each.table]
     sources: dict[Table, Passage] = {}
     for each in likely:
-        if each.table:
+        if each.table and not any(explains(each.table, other) for other in tables):
             sources.setdefault(each.table, each.passage)
     outcome = None
-    for table, source in list(sources.items())[:_TABLES]:  # the first may only describe another
+    for table, source in list(sources.items())[:_TABLES]:
         if not case.is_sure(outcome):
             outcome = best_of(outcome, _queried(case, question, table, source, gathered, verifier))
     return outcome
@@ -106,6 +108,8 @@ def _queried(
     )
     if not result.used or not answer or len(result.values) > _MOST_VALUES:
         return verifier.refuse(f"the query gives {counted(len(result.used), 'row')}")
+    if _counts_a_name(table, sql, result):
+        return verifier.refuse("the query counts a row that it has named")
     book = case.finder.book(source.start.work)
     rows = [cited(book.hit(n, book.text(n))) for n in (table.indexes[row] for row in result.used)]
     passage = Passage.of_result("query", f"{label}\n{sql}\n{answer}", rows)
@@ -122,6 +126,15 @@ def _rows_found(case: Case, table: Table, gathered: Sequence[Gathered]) -> list[
         n for p in found for n in indexes_of(case.finder.book(p.start.work), p.start, len(p.pieces))
     )
     return [table.indexes.index(n) for n in indexes if n in table.indexes][:_SAMPLE_ROWS]
+
+
+def _counts_a_name(table: Table, sql: str, result: Result) -> bool:
+    """Asked "how many ships has Dover?", a small model counts Dover's row instead of reading it."""
+    if "count(" not in sql.lower() or len(result.used) != 1 or result.values != ((1,),):
+        return False
+    sought = [fold(text.strip("%")) for text in re.findall(r"'([^']+)'", sql)]
+    keys = (column for column in zip(*table.rows, strict=True) if len(set(column)) == len(column))
+    return any(text in fold(key[result.used[0]]) for key in keys for text in sought)
 
 
 def _worded(result: Result) -> str:

@@ -1,11 +1,15 @@
 """How much of the text around a hit is read."""
 
+from itertools import takewhile
+
 from grep_agent.answering.finder import indexes_of
 from grep_agent.evidence.passage import Passage
 from library import Hit
 from library.inner import Book, Table
 
 _MOST_CHARS = 1200
+_LIST_CHARS = 1600
+_MOST_ITEMS = 100
 _CAPTION_CHARS = 200
 
 
@@ -34,6 +38,22 @@ def in_whole_paragraphs(book: Book, hit: Hit) -> Passage | None:
     texts = [(index, book.text(index)) for index in indexes]
     is_short = sum(len(text) for _, text in texts) <= _MOST_CHARS
     return Passage.of_texts(book, texts) if is_short else None
+
+
+def to_end_of_list(book: Book, hit: Hit) -> Passage | None:
+    """A hit that stops inside a list gets the rest of its item, and of a list that it opens."""
+    lines = hit.snippet.split("\n")
+    indexes = indexes_of(book, hit, len(lines))
+    if book.kind(indexes[-1]) != "item":
+        return None
+    texts = dict(zip(indexes, lines, strict=True)) | {indexes[-1]: book.text(indexes[-1])}
+    options = [texts]
+    if book.kind(indexes[0]) != "item":
+        following = range(indexes.stop, book.indexes(hit.chapter).stop)[:_MOST_ITEMS]
+        items = takewhile(lambda index: book.kind(index) == "item", following)
+        options.insert(0, texts | {index: book.text(index) for index in items})
+    fitting = (each for each in options if sum(map(len, each.values())) <= _LIST_CHARS)
+    return next((Passage.of_texts(book, each.items()) for each in fitting), None)
 
 
 def _is_caption(book: Book, index: int) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grep_agent.answering.case import Case
 from grep_agent.answering.companion import companion_of
-from grep_agent.answering.extent import in_whole_paragraphs, with_whole_table
+from grep_agent.answering.extent import in_whole_paragraphs, to_end_of_list, with_whole_table
 from grep_agent.answering.finder import Lead, table_of
 from grep_agent.evidence.passage import Passage
 from grep_agent.evidence.subject import is_set_in
@@ -50,7 +50,9 @@ def gather(case: Case, question: Question) -> list[Gathered]:
         if table:
             wider = with_whole_table(book, lead.hit, table)
         else:
-            wider = in_whole_paragraphs(book, lead.hit) if has_room and not gathered else None
+            wider = to_end_of_list(book, lead.hit)
+            if not wider and has_room and not gathered:
+                wider = in_whole_paragraphs(book, lead.hit)
         if not (passage := (wider or Passage.of_hit(lead.hit)).without(gathered)):
             continue
         if wider and not passage.grid:  # its table has been gathered, and only its prose is left

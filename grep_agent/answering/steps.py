@@ -12,6 +12,7 @@ from grep_agent.question.plan import EARLIER_ANSWER
 from grep_agent.question.record import Question
 from grep_agent.question.understand import in_texts_language
 from grep_agent.records import Claim, Step
+from library.inner import words
 
 
 def in_steps(case: Case, question: Question) -> Outcome:
@@ -53,7 +54,7 @@ def _walk(case: Case, question: Question) -> tuple[list[Candidate], list[str]]:
             break
         said = found[-1].claim.answer if found else ""
         if said and not missing and question.form == "both" and EARLIER_ANSWER not in part:
-            text = rewritten(case.inquiry, part, text, said) or part  # it may say "he" or "there"
+            text = _with_subject(case, part, text, said)
         else:
             text = part.replace(EARLIER_ANSWER, said) if said else part
         if isinstance(outcome := _step(case, question, text), Candidate):
@@ -61,6 +62,13 @@ def _walk(case: Case, question: Question) -> tuple[list[Candidate], list[str]]:
         else:
             missing.append(text)
     return found, missing
+
+
+def _with_subject(case: Case, part: str, before: str, said: str) -> str:
+    """The part may say "he" or "there". A small model may drop that word, and put none for it."""
+    restored = rewritten(case.inquiry, part, before, said) or part
+    is_dropped = set(words(restored)) < set(words(part))
+    return f"{part} ({said})" if is_dropped else restored
 
 
 def _step(case: Case, question: Question, text: str) -> Outcome:

@@ -43,7 +43,8 @@ def columns_of(table: Table) -> list[Column]:
 
 def identifier(header: str) -> str:
     """Whole, since long headers often differ only at their ends."""
-    text = unicodedata.normalize("NFKC", header).lower().replace("%", " percent ")
+    text = unicodedata.normalize("NFKC", header).lower()
+    text = text.replace("%", " percent ").replace("#", " number ")
     return "_".join(regex.findall(r"[\p{L}\p{M}\p{N}]+", text))
 
 

@@ -35,8 +35,8 @@ def parse(sql: str, columns: Sequence[Column]) -> Words:
         raise ComputeError("OVER is not offered. Use GROUP BY, or ORDER BY with LIMIT.")
     for at, word in enumerate(words):
         if column := by_name.get(word):
-            _fit_comparison(words, at, column)
-    return _with_extremes_selected(_nested(words))
+            _fit_comparison(words, at, column, columns)
+    return _with_extremes_selected(_without_all(_nested(words)))
 
 
 def written(words: Words) -> str:
@@ -60,7 +60,7 @@ def _unquoted(word: str, columns: Sequence[Column]) -> str:
     return next(iter(named + alike), "t" if name == "t" else f"`{name}`")
 
 
-def _fit_comparison(words: list[str], at: int, column: Column) -> None:
+def _fit_comparison(words: list[str], at: int, column: Column, columns: Sequence[Column]) -> None:
     before = words[max(at - 2, 0) : at]
     sign, other = [*words[at + 1 : at + 3], "", ""][:2]
     is_ordered = sign in _ORDERINGS or before in (["max", "("], ["min", "("], ["order", "by"])
@@ -68,9 +68,25 @@ def _fit_comparison(words: list[str], at: int, column: Column) -> None:
         raise ComputeError(f"{column.name} mixes units, so it has no order. Select its rows.")
     if column.kind != "number" and {sign, *before[-1:]} & {"+", "-", "*", "* 1.0 /"}:
         raise ComputeError(f"{column.name} holds text, not plain numbers. Select its rows.")
-    is_quoted = column.kind == "number" and sign in _COMPARISONS and other.startswith("'")
-    if is_quoted and (found := quantity(other[1:-1])):
+    if column.kind != "number" or not other.startswith("'"):
+        return
+    if not (found := quantity(other[1:-1])):  # a merged header may stand over a rank and a name
+        namesakes = (c.name for c in columns if c.header == column.header and c.kind == "text")
+        words[at] = next(namesakes, column.name)
+    elif sign in _COMPARISONS:
         words[at + 2] = repr(found.value)
+
+
+def _without_all(words: Words) -> Words:
+    """SQLite has no `x < ALL (SELECT y ...)`. Against all of its own column, it means the least."""
+    for at in range(len(words)):
+        match words[at:]:
+            case [own, "<" | "<=" | ">" | ">=" as sign, "all", ["select", other, *rest], *after]:
+                is_own_column = other == own and rest == ["from", "t"]
+                extreme: Words = ["select", "min" if "<" in sign else "max", [other], *rest]
+                compared = [own, "=" if is_own_column else sign, extreme]
+                return [*words[:at], *compared, *_without_all(after)]
+    return words
 
 
 def _with_extremes_selected(words: Words) -> Words:

@@ -137,6 +137,32 @@ def test_a_query_that_does_not_read_its_table_answers_nothing(leading, texts, qu
     assert leading("How many ports have ships?", plan="count", query=query).answer is None
 
 
+def test_a_list_is_read_to_its_end(leading, texts):
+    items = (f"- Flag {n}: {'it is hoisted on the mast and left there. ' * 7}" for n in "ABCD")
+    (texts / "flags.md").write_text("These signals are allowed:\n\n" + "\n".join(items))
+    leading("Which signals are allowed?")
+    assert "Flag D" in leading.given["read"][0]
+
+
+@pytest.mark.parametrize("plan", ["fact", "count"])
+def test_a_legend_leads_to_its_table_and_is_not_queried_itself(leading, texts, plan):
+    (texts / "ports.csv").write_text(PORTS)
+    legend = "Port | The harbour\nShips | Vessels moored in a year\nDues | Fees paid"
+    (texts / "README.md").write_text(f"Header | Meaning\n---|---\n{legend}")
+    query = "SELECT SUM(Ships) FROM t"
+    answer = leading("How many vessels moored in a year?", plan=plan, query=query)
+    assert (answer.calculation, len(leading.given["query"])) == (query, 1)
+
+
+@pytest.mark.parametrize(("where", "expected"), [("Port = 'Brest'", "40"), ("Sea = 'North'", "1")])
+def test_a_count_of_one_named_row_gives_way_to_reading_it(leading, texts, where, expected):
+    rows = "Brest,Atlantic,40\nLeith,North,9\nVigo,Atlantic,7"
+    (texts / "ports.csv").write_text(f"Port,Sea,Ships\n{rows}")
+    query = f"SELECT COUNT(*) FROM t WHERE {where}"
+    answer = leading("How many ships has that port?", plan="count", query=query, read="40 [1]")
+    assert answer.answer == expected
+
+
 def test_one_fact_leads_to_another_and_both_are_cited(leading, texts):
     (texts / "lives.txt").write_text("Whitlock was born in Dover.")
     answer = leading(
@@ -161,7 +187,11 @@ def test_the_second_half_of_a_double_question_may_use_the_first_answer(leading, 
 
 @pytest.mark.parametrize(
     ("rewriting", "step"),
-    [("Where was Whitlock born?",) * 2, ("Where was Nemo born?", "Where was he born?")],
+    [
+        ("Where was Whitlock born?", "Where was Whitlock born?"),
+        ("Where was Nemo born?", "Where was he born?"),
+        ("Where was born?", "Where was he born? (Whitlock)"),
+    ],
 )
 def test_a_step_with_a_pronoun_gets_its_subject_from_the_step_before(leading, rewriting, step):
     answer = leading(

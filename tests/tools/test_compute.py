@@ -48,6 +48,9 @@ def test_what_only_holds_digits_is_no_number(text):
         ("SELECT group_ FROM t GROUP BY 1 ORDER BY SUM(sales) DESC LIMIT 1", [("South",)], [2, 3]),
         ("SELECT town FROM t WHERE sales = (SELECT MIN(sales) FROM t)", [("Pau",)], [3]),
         ("SELECT town FROM t WHERE sales = MIN(sales)", [("Pau",)], [3]),
+        ("SELECT town FROM t WHERE sales < ALL (SELECT sales FROM t)", [("Pau",)], [3]),
+        ("SELECT town FROM t WHERE sales > ALL (SELECT sales FROM t WHERE group_ = 'North')",
+         [("Nice",)], [2, 0]),
         ("SELECT COUNT(*) FROM t WHERE sales > '$1,000'", [(2,)], [0, 2]),
         ("SELECT col_2024 / 2 FROM t WHERE town LIKE 'é_r%'", [(3.5,)], [0]),
         ("SELECT DISTINCT group_ FROM t LIMIT 1", [("North",)], [0, 1]),
@@ -109,6 +112,12 @@ def test_headers_of_any_script_and_dates_can_be_used():
 def test_anything_but_a_sound_reading_of_the_table_is_refused(sql):
     with pytest.raises(ComputeError):
         run_query(SALES, sql)
+
+
+def test_of_two_columns_with_one_header_a_name_is_sought_in_that_of_text():
+    teams = table("Team|Team|Wins", "1|Rovers|9", "2|United|7")
+    assert run_query(teams, "SELECT wins FROM t WHERE team = 'United'").values == ((7,),)
+    assert run_query(teams, "SELECT wins FROM t WHERE team = '1'").values == ((9,),)
 
 
 def test_mixed_units_are_not_compared():
