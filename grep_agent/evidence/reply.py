@@ -13,9 +13,10 @@ from library.inner import fold, sentence_ends
 
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]+`"
 _NUMBERS = r"(?P<ids>\d{1,4}(?:\s*(?:,|;|and|et)\s*(?:passage |p)?\d{1,4})*)"
+_LABEL = r"(?:[:,](?:[^\[\]()]|\([^()]*\))*)"  # a passage's title and place, copied after its id
 _IDS = regex.compile(
     rf"(?:{_CODE})(*SKIP)(*FAIL)|[ \t]*(?:"
-    rf"(?:[\[⟦【]\s*(?:passages?|p|#)?|\(\s*passages?)\s*{_NUMBERS}(?:[:,][^\[\]()]*)?\s*[\]⟧)】]"
+    rf"(?:[\[⟦【]\s*(?:passages?|p|#)?|\(\s*passages?)\s*{_NUMBERS}{_LABEL}?\s*[\]⟧)】]"
     rf"|\b(?:according to|based on) passages? {_NUMBERS},?|\bpassages? {_NUMBERS}:?)",
     regex.IGNORECASE | regex.DOTALL,
 )

@@ -97,6 +97,7 @@ def test_to_say_where_a_passage_stands_is_no_invention(asking, reply):
         ("Passage 1 says it was Whitlock.", "The passage says it was Whitlock."),
         ("It was Whitlock, as passage 1 says.", "It was Whitlock, as the passage says."),
         ("Passage 1: Whitlock", "Whitlock"),
+        ("Whitlock (Passage 1: voyage.txt:3, ch. 1 §1, table 1 (1 of 56 rows))", "Whitlock"),
     ],
 )
 def test_a_sentence_that_names_its_passage_stays_a_sentence(asking, reply, expected):
