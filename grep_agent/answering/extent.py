@@ -18,8 +18,7 @@ def with_whole_table(book: Book, hit: Hit, table: Table) -> Passage | None:
     if len(table.rows) > _MOST_CHARS // 10:
         return None
     first, last = table.indexes[0], table.indexes[-1]
-    lines = hit.snippet.split("\n")
-    texts = dict(zip(indexes_of(book, hit, len(lines)), lines, strict=True))
+    texts = _lines_by_index(book, hit)
     prose = {index: text for index, text in texts.items() if book.kind(index) != "row"}
     caption = {first - 1: book.text(first - 1)} if _is_caption(book, first - 1) else {}
     rows = [" | ".join(row) for row in (table.headers, *table.rows) if any(row)]
@@ -34,26 +33,30 @@ def with_whole_table(book: Book, hit: Hit, table: Table) -> Passage | None:
 
 def in_whole_paragraphs(book: Book, hit: Hit) -> Passage | None:
     """The search cuts a paragraph where the question's words end, which may be in mid-answer."""
-    indexes = indexes_of(book, hit, hit.snippet.count("\n") + 1)
-    texts = [(index, book.text(index)) for index in indexes]
+    texts = [(index, book.text(index)) for index in _lines_by_index(book, hit)]
     is_short = sum(len(text) for _, text in texts) <= _MOST_CHARS
     return Passage.of_texts(book, texts) if is_short else None
 
 
 def to_end_of_list(book: Book, hit: Hit) -> Passage | None:
     """A hit that stops inside a list gets the rest of its item, and of a list that it opens."""
-    lines = hit.snippet.split("\n")
-    indexes = indexes_of(book, hit, len(lines))
-    if book.kind(indexes[-1]) != "item":
+    texts = _lines_by_index(book, hit)
+    first, last = min(texts), max(texts)
+    if book.kind(last) != "item":
         return None
-    texts = dict(zip(indexes, lines, strict=True)) | {indexes[-1]: book.text(indexes[-1])}
+    texts[last] = book.text(last)
     options = [texts]
-    if book.kind(indexes[0]) != "item":
-        following = range(indexes.stop, book.indexes(hit.chapter).stop)[:_MOST_ITEMS]
+    if book.kind(first) != "item":
+        following = range(last + 1, book.indexes(hit.chapter).stop)[:_MOST_ITEMS]
         items = takewhile(lambda index: book.kind(index) == "item", following)
         options.insert(0, texts | {index: book.text(index) for index in items})
     fitting = (each for each in options if sum(map(len, each.values())) <= _LIST_CHARS)
     return next((Passage.of_texts(book, each.items()) for each in fitting), None)
+
+
+def _lines_by_index(book: Book, hit: Hit) -> dict[int, str]:
+    lines = hit.snippet.split("\n")
+    return dict(zip(indexes_of(book, hit, len(lines)), lines, strict=True))
 
 
 def _is_caption(book: Book, index: int) -> bool:
